@@ -1,0 +1,44 @@
+package dev.millrace.compiler.pool;
+
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.SavedState;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.SavepointSpec;
+import java.util.Optional;
+
+/**
+ * A Flink cluster. Every method blocks, and throws {@link UnreachableException} when it cannot tell what happened. A job
+ * that was submitted or observed is watched from then on: see {@link Pools#onChange}.
+ */
+public interface Cluster {
+    /** A job that Flink turns down is reported as FAILED, and one that it already has is reported as it is. */
+    JobReport submit(JobRef job, PlannedJob plan, RunOrder order);
+
+    JobReport observe(JobRef job);
+
+    /** Returns once the job has ended, however it did. Its checkpoints stay. */
+    JobReport cancel(JobRef job);
+
+    /** Returns once the job has ended with a savepoint, or has refused to and runs on. */
+    SavepointResult stopWithSavepoint(JobRef job);
+
+    SavepointResult takeSavepoint(JobRef job, SavepointSpec spec);
+
+    /** The newest state that the attempt left, also if the cluster has forgotten the job. */
+    Optional<SavedState> newestState(JobRef job);
+
+    /** Deletes the attempt's checkpoints, and keeps its savepoints. */
+    void discardCheckpoints(JobRef job);
+
+    void discardSavepoint(String path);
+
+    /** Stops watching a job whose end is on record, and frees what was held for it. */
+    void release(JobRef job);
+
+    sealed interface SavepointResult {
+        record Written(String path) implements SavepointResult {}
+
+        record Failed(String reason) implements SavepointResult {}
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.schemas;
+
+import java.util.List;
+
+/** The names of one installation's topics. */
+public record Topics(String prefix) {
+    public static final Topics DEFAULT = new Topics("millrace.");
+
+    public String commands() {
+        return prefix + "commands";
+    }
+
+    public String admitted() {
+        return prefix + "admitted";
+    }
+
+    public String replies() {
+        return prefix + "replies";
+    }
+
+    public String catalogEvents() {
+        return prefix + "catalog-events";
+    }
+
+    public String statementEvents() {
+        return prefix + "statement-events";
+    }
+
+    /** The topics that the decider writes and the projections read. */
+    public List<String> decided() {
+        return List.of(catalogEvents(), statementEvents(), replies());
+    }
+}
