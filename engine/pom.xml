@@ -84,6 +84,27 @@
 
   <build>
     <plugins>
+      <!-- The result sink is a JAR of its own, for Java 11, because it travels with jobs to other clusters. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sink</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>11</release>
+              <proc>none</proc>
+              <includes>
+                <include>dev/millrace/engine/sink/*.java</include>
+              </includes>
+              <outputDirectory>${project.build.directory}/sink-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -104,6 +125,26 @@
         <configuration>
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>dev/millrace/engine/sink/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>sink</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>sink</classifier>
+              <classesDirectory>${project.build.directory}/sink-classes</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,0 +1,57 @@
+package dev.millrace.engine.sink;
+
+import java.time.ZoneId;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.types.DataType;
+
+/** The end of every query. Plans are cached, so it learns where to send rows from the job's configuration. */
+public final class ResultSink implements DynamicTableSink {
+    public static final ConfigOption<String> HOST =
+            ConfigOptions.key("millrace.results.host").stringType().noDefaultValue();
+    public static final ConfigOption<Integer> PORT =
+            ConfigOptions.key("millrace.results.port").intType().noDefaultValue();
+
+    /** Flink masks a key of this name in its logs and web pages. */
+    public static final ConfigOption<String> TOKEN =
+            ConfigOptions.key("millrace.results.secret").stringType().noDefaultValue();
+
+    private final DataType rowType;
+    private final ZoneId zone;
+
+    public ResultSink(DataType rowType, ZoneId zone) {
+        this.rowType = rowType;
+        this.zone = zone;
+    }
+
+    @Override
+    public ChangelogMode getChangelogMode(ChangelogMode requestedMode) {
+        return requestedMode;
+    }
+
+    /** Flink refuses a declared sink parallelism for changelogs without a key, so it is set on the stream. */
+    @Override
+    public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+        return (DataStreamSinkProvider) (providerContext, rows) -> {
+            DataStreamSink<?> sink = rows.addSink(new ResultFunction(rowType.getLogicalType(), zone))
+                    .name("Results")
+                    .setParallelism(1);
+            providerContext.generateUid("results").ifPresent(sink::uid);
+            return sink;
+        };
+    }
+
+    @Override
+    public DynamicTableSink copy() {
+        return new ResultSink(rowType, zone);
+    }
+
+    @Override
+    public String asSummaryString() {
+        return "Results";
+    }
+}
