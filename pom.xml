@@ -17,6 +17,7 @@
 
   <modules>
     <module>schemas</module>
+    <module>testkit</module>
     <module>artifacts</module>
     <module>projections</module>
     <module>commands</module>

@@ -80,6 +80,12 @@
       <artifactId>log4j-to-slf4j</artifactId>
       <version>2.26.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,42 @@
+package dev.millrace.engine.function;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The name prefixes of the classes that user code may take from outside its own JARs while it is compiled. */
+record Allowlist(List<String> prefixes) {
+    static final String PROPERTY = "cmf.sql.classAllowlist";
+
+    /** Kryo is part of Flink's serializer API. */
+    private static final String DEFAULT = "javax.,jdk.,sun.,com.sun.,org.w3c.,org.xml.,org.ietf.,"
+            + "org.apache.flink.,com.esotericsoftware.kryo.,io.confluent.flink.,org.slf4j.,org.apache.logging.log4j.";
+
+    /** No class can be linked, or called by reflection, without these. */
+    private static final List<String> ALWAYS = List.of("java.", "jdk.internal.");
+
+    static final class BlockedClassException extends ClassNotFoundException {
+        private static final long serialVersionUID = 1L;
+
+        BlockedClassException(String className) {
+            super(className);
+        }
+    }
+
+    static Allowlist configured() {
+        return parse(System.getProperty(PROPERTY, DEFAULT));
+    }
+
+    /** A trailing star is allowed, since people write prefixes that way. */
+    static Allowlist parse(String commaSeparated) {
+        Stream<String> given = Arrays.stream(commaSeparated.split(","))
+                .map(String::strip)
+                .filter(prefix -> !prefix.isEmpty())
+                .map(prefix -> prefix.replaceFirst("\\*+$", ""));
+        return new Allowlist(Stream.concat(ALWAYS.stream(), given).toList());
+    }
+
+    boolean allows(String className) {
+        return prefixes.stream().anyMatch(className::startsWith);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.millrace.engine.function;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.planner.LocalJar;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.table.factories.Factory;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+
+/** Finds the JAR that provides a connector or a format. A factory tells its identifier only by running. */
+final class Factories {
+    static final String SERVICE_FILE = "META-INF/services/" + Factory.class.getName();
+    static final List<String> BUILT_IN_CLASSES = builtInClasses();
+
+    private static final int BROKEN_NAMED = 3;
+    private static final Set<String> BUILT_IN_IDENTIFIERS =
+            load(BUILT_IN_CLASSES, FlinkRuntime.LOADER, List.of()).classes().keySet();
+    private static final Memo<Declared> BY_CLASS_PATH = new Memo<>();
+
+    /** One identifier may have several classes, such as a source's and a sink's. */
+    record Provider(LocalJar jar, List<String> classNames) {}
+
+    /** What one JAR declares: classes by identifier, and why each of the others cannot load. */
+    private record Declared(Map<String, List<String>> classes, List<String> broken) {}
+
+    private Factories() {}
+
+    static boolean isBuiltIn(String identifier) {
+        return BUILT_IN_IDENTIFIERS.contains(identifier);
+    }
+
+    /** Empty if no JAR has it, unless a broken factory might have been the one. */
+    static Optional<Provider> find(String identifier, List<LocalJar> inUse, Supplier<List<LocalJar>> others) {
+        Optional<Provider> provider = providerAmong(inUse, identifier, inUse);
+        if (provider.isPresent()) {
+            return provider;
+        }
+        List<LocalJar> candidates = others.get();
+        provider = providerAmong(candidates, identifier, inUse);
+        if (provider.isEmpty()) {
+            String broken = Stream.concat(inUse.stream(), candidates.stream())
+                    .flatMap(jar -> declaredBy(jar, inUse).broken().stream())
+                    .distinct()
+                    .limit(BROKEN_NAMED)
+                    .collect(Collectors.joining(" "));
+            if (!broken.isEmpty()) {
+                throw new Refusal(
+                        INVALID,
+                        "No connector or format '%s' is built in or could be loaded from an artifact. %s"
+                                .formatted(identifier, broken));
+            }
+        }
+        return provider;
+    }
+
+    private static Optional<Provider> providerAmong(List<LocalJar> jars, String identifier, List<LocalJar> inUse) {
+        List<Provider> providers = jars.stream()
+                .map(jar -> new Provider(jar, declaredBy(jar, inUse).classes().getOrDefault(identifier, List.of())))
+                .filter(provider -> !provider.classNames().isEmpty())
+                .toList();
+        if (providers.size() > 1) {
+            throw new Refusal(
+                    INVALID,
+                    "The connector or format '%s' is provided by both %s. Delete all but one, or choose with ADD JAR."
+                            .formatted(
+                                    identifier,
+                                    Jars.describe(providers.stream().map(Provider::jar).toList())));
+        }
+        return providers.stream().findFirst();
+    }
+
+    /** A factory that cannot load alone may be a thin one, whose libraries the statement has added. */
+    private static Declared declaredBy(LocalJar jar, List<LocalJar> inUse) {
+        Declared alone = declaredByFirst(List.of(jar));
+        return alone.broken().isEmpty()
+                ? alone
+                : declaredByFirst(
+                        Stream.concat(Stream.of(jar), inUse.stream()).distinct().toList());
+    }
+
+    private static Declared declaredByFirst(List<LocalJar> jars) {
+        return BY_CLASS_PATH.get(jars.stream().map(LocalJar::getArtifact).toList().toString(), () -> {
+            try (var loader = new JarLoader(Allowlist.configured());
+                    var context = TemporaryClassLoaderContext.of(loader)) {
+                loader.addURL(Jars.url(jars.get(0)));
+                List<String> classNames = new ArrayList<>(listedIn(loader.findResources(SERVICE_FILE)));
+                classNames.removeAll(BUILT_IN_CLASSES);
+                jars.forEach(jar -> loader.addURL(Jars.url(jar)));
+                return load(classNames, loader, jars);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static Declared load(List<String> classNames, ClassLoader loader, List<LocalJar> jars) {
+        var declared = new Declared(new HashMap<>(), new ArrayList<>());
+        for (String className : classNames) {
+            try {
+                Factory factory = Class.forName(className, true, loader)
+                        .asSubclass(Factory.class)
+                        .getConstructor()
+                        .newInstance();
+                declared.classes()
+                        .computeIfAbsent(factory.factoryIdentifier(), identifier -> new ArrayList<>())
+                        .add(className);
+            } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+                declared.broken().add("Factory %s in %s cannot load: %s".formatted(className, Jars.describe(jars), LoadFailures.describe(e, jars)));
+            }
+        }
+        return declared;
+    }
+
+    private static List<String> builtInClasses() {
+        try {
+            return listedIn(FlinkRuntime.LOADER.getResources(SERVICE_FILE));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<String> listedIn(Enumeration<URL> serviceFiles) throws IOException {
+        var text = new StringBuilder();
+        for (URL file : Collections.list(serviceFiles)) {
+            try (InputStream in = file.openStream()) {
+                text.append(new String(in.readAllBytes(), UTF_8)).append('\n');
+            }
+        }
+        return text.toString()
+                .lines()
+                .map(line -> line.replaceAll("\uFEFF|#.*", "").strip())
+                .filter(line -> !line.isEmpty())
+                .distinct()
+                .toList();
+    }
+}

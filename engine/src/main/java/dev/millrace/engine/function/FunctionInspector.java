@@ -1,0 +1,154 @@
+package dev.millrace.engine.function;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.FunctionKind;
+import dev.millrace.schemas.planner.FunctionInspected;
+import dev.millrace.schemas.planner.InspectFunction;
+import dev.millrace.schemas.planner.Rejected;
+import java.io.NotSerializableException;
+import java.lang.reflect.Modifier;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.CatalogStoreHolder;
+import org.apache.flink.table.catalog.DataTypeFactory;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
+import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.functions.UserDefinedFunctionHelper;
+import org.apache.flink.table.types.inference.SystemTypeInference;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.InstantiationUtil;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+
+/** Does at registration all that Flink would put off until the first query, and says plainly what is wrong. */
+public final class FunctionInspector {
+    private final UserCode code;
+    private final String className;
+
+    private FunctionInspector(UserCode code, String className) {
+        this.code = code;
+        this.className = className;
+    }
+
+    /** Returns {@link FunctionInspected} or {@link Rejected}. */
+    public static SpecificRecord answer(InspectFunction call) {
+        try (var code = new UserCode()) {
+            call.getJars().forEach(code::add);
+            return inspect(code, call.getClassName());
+        } catch (Refusal refusal) {
+            return new Rejected(refusal.getMessage());
+        }
+    }
+
+    /** Throws {@link Refusal} unless the class, from the JARs added so far, will work as a function. */
+    public static FunctionInspected inspect(UserCode code, String className) {
+        var inspector = new FunctionInspector(code, className);
+        try (var context = TemporaryClassLoaderContext.of(code.loader())) {
+            return inspector.inspect();
+        } catch (Refusal | OutOfMemoryError e) {
+            throw e;
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+            throw inspector.refusal(e, "failed while it was being set up: " + LoadFailures.describe(e, code.jars()));
+        }
+    }
+
+    private FunctionInspected inspect() throws ReflectiveOperationException {
+        Class<? extends UserDefinedFunction> type = functionClass(load());
+        UserDefinedFunction function = type.getConstructor().newInstance();
+        checkMethodsAndState(function);
+        NeededClasses.load(type, code.loader());
+        var signatures = new Signatures(function, typeInference(function));
+        signatures.resultTypes().forEach(result -> FieldOrder.ambiguousClassIn(result)
+                .ifPresent(pojo -> {
+                    throw refusal(("returns %s, whose constructor has lost its parameter names, so Flink would order"
+                                    + " its columns alphabetically. Compile it with -parameters or -g.")
+                            .formatted(pojo.getName()));
+                }));
+        return new FunctionInspected(FunctionKind.valueOf(function.getKind().name()), signatures.describe());
+    }
+
+    private Class<?> load() {
+        try {
+            return code.loader().loadClass(className);
+        } catch (ClassNotFoundException e) {
+            throw new Refusal(INVALID, NearestClasses.notFound(className, code.jars()));
+        }
+    }
+
+    private Class<? extends UserDefinedFunction> functionClass(Class<?> type) {
+        int modifiers = type.getModifiers();
+        if (!UserDefinedFunction.class.isAssignableFrom(type)) {
+            throw refusal("is not a function. It must extend ScalarFunction, TableFunction, AggregateFunction or"
+                    + " another base class of org.apache.flink.table.functions."
+                    + NearestClasses.nestedIn(className, code.jars()));
+        }
+        if (Modifier.isAbstract(modifiers)) {
+            throw refusal("is abstract. Register a concrete subclass.");
+        }
+        if (!Modifier.isPublic(modifiers)) {
+            throw refusal("is not public. Declare it public.");
+        }
+        if (type.isMemberClass() && !Modifier.isStatic(modifiers)) {
+            throw refusal("is an inner class, so it has no default constructor. Declare it static.");
+        }
+        if (!InstantiationUtil.hasPublicNullaryConstructor(type)) {
+            throw refusal("has no public default constructor. Add one without parameters, and read any settings in"
+                    + " open() with getJobParameter.");
+        }
+        return type.asSubclass(UserDefinedFunction.class);
+    }
+
+    private void checkMethodsAndState(UserDefinedFunction function) {
+        try {
+            UserDefinedFunctionHelper.prepareInstance(new Configuration(), function);
+        } catch (ValidationException e) {
+            throw refusal(
+                    e,
+                    ExceptionUtils.findThrowable(e, NotSerializableException.class)
+                            .map(field -> ("is not serializable: it holds a %s. Make that field transient and set it"
+                                            + " in open().")
+                                    .formatted(field.getMessage()))
+                            .orElse("is not a valid function: " + e.getMessage()));
+        }
+    }
+
+    private TypeInference typeInference(UserDefinedFunction function) {
+        try {
+            TypeInference inference = function.getTypeInference(typeFactory());
+            var unused = SystemTypeInference.of(function.getKind(), inference); // Checks table and state arguments.
+            return inference;
+        } catch (ValidationException e) {
+            throw refusal(e, "has types that Flink cannot derive. " + TypeFailures.describe(e));
+        }
+    }
+
+    private DataTypeFactory typeFactory() {
+        var configuration = new Configuration();
+        return CatalogManager.newBuilder()
+                .classLoader(code.loader())
+                .config(configuration)
+                .defaultCatalog("none", new GenericInMemoryCatalog("none"))
+                .catalogStoreHolder(CatalogStoreHolder.newBuilder()
+                        .classloader(code.loader())
+                        .config(configuration)
+                        .catalogStore(new GenericInMemoryCatalogStore())
+                        .build())
+                .build()
+                .getDataTypeFactory();
+    }
+
+    /** A class that did not load is the real cause of whatever failed next. */
+    private Refusal refusal(Throwable failure, String otherwise) {
+        return code.explain(failure).map(cause -> new Refusal(INVALID, cause)).orElseGet(() -> refusal(otherwise));
+    }
+
+    private Refusal refusal(String problem) {
+        String source = code.jars().isEmpty() ? "" : " in " + Jars.describe(code.jars());
+        return new Refusal(INVALID, "Class %s%s %s".formatted(className, source, problem));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.engine.function;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines user classes, choosing between JARs and runtime as a job's class loader will. The JVM resolves user code's
+ * references through {@link #loadClass}, so that is where the allowlist applies; Flink comes in by {@link #find}.
+ */
+final class JarLoader extends URLClassLoader {
+    /** Marks the frames of user code in a stack trace. */
+    static final String NAME = "artifacts";
+
+    static {
+        registerAsParallelCapable();
+        // Or a JAR whose resource was read by URL would stay open for the life of the process.
+        URLConnection.setDefaultUseCaches("jar", false);
+    }
+
+    private final Allowlist allowlist;
+
+    JarLoader(Allowlist allowlist) {
+        super(NAME, new URL[0], FlinkRuntime.LOADER);
+        this.allowlist = allowlist;
+    }
+
+    static boolean isUserCode(StackTraceElement frame) {
+        return NAME.equals(frame.getClassLoaderName());
+    }
+
+    static String entryName(String className) {
+        return className.replace('.', '/') + ".class";
+    }
+
+    static byte[] bytecode(Class<?> type) {
+        try (InputStream in = type.getResourceAsStream("/" + entryName(type.getName()))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    protected void addURL(URL jar) {
+        super.addURL(jar);
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> found = find(name);
+        if (found.getClassLoader() != this && !allowlist.allows(name) && findResource(entryName(name)) == null) {
+            throw new Allowlist.BlockedClassException(name);
+        }
+        return found;
+    }
+
+    Class<?> find(String name) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            if (!FlinkRuntime.goesFirst(name) && findResource(entryName(name)) != null) {
+                return findClass(name);
+            }
+            return super.loadClass(name, false);
+        }
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : FlinkRuntime.LOADER.getResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        List<URL> resources = Collections.list(findResources(name));
+        resources.addAll(Collections.list(FlinkRuntime.LOADER.getResources(name)));
+        return Collections.enumeration(resources);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.engine.function;
+
+import dev.millrace.schemas.planner.LocalJar;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+
+/** Puts the JVM's reasons for not loading a class into words that say what to do. */
+final class LoadFailures {
+    private static final int MAX_CAUSES = 50;
+    private static final int CLASS_VERSION_OF_JAVA_0 = 44;
+    private static final Pattern TOO_NEW = Pattern.compile("(\\S+) has been compiled .*?class file version (\\d+)");
+
+    private LoadFailures() {}
+
+    /** The failure and its causes, outermost first. */
+    static List<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, cause -> cause != null, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
+    }
+
+    /** Empty unless a class failed to load or link. The deepest cause is the most exact. */
+    static Optional<String> explain(Throwable failure, List<LocalJar> jars) {
+        return causes(failure).stream()
+                .flatMap(cause -> explainOne(cause, jars).stream())
+                .reduce((outer, inner) -> inner);
+    }
+
+    /** Falls back on the deepest exception, and the frame of user code that it came through. */
+    static String describe(Throwable failure, List<LocalJar> jars) {
+        return explain(failure, jars).orElseGet(() -> {
+            List<Throwable> causes = causes(failure);
+            Throwable root = causes.get(causes.size() - 1);
+            String frame = Arrays.stream(root.getStackTrace())
+                    .filter(JarLoader::isUserCode)
+                    .findFirst()
+                    .map(element -> " at " + element.toString().replace(JarLoader.NAME + "//", ""))
+                    .orElse("");
+            return root.toString().lines().findFirst().orElse("") + frame + ".";
+        });
+    }
+
+    private static Optional<String> explainOne(Throwable cause, List<LocalJar> jars) {
+        String message = String.valueOf(cause.getMessage());
+        String source = jars.isEmpty() ? "the statement's JARs" : Jars.describe(jars);
+        if (cause instanceof Allowlist.BlockedClassException) {
+            return Optional.of("Class %s is not in %s, and the class allowlist (%s) blocks it. Shade it into the JAR."
+                    .formatted(message, source, Allowlist.PROPERTY));
+        }
+        if ((cause instanceof ClassNotFoundException || cause instanceof NoClassDefFoundError)
+                && !message.contains(" ")) {
+            return Optional.of(missing(message.replace('/', '.'), source));
+        }
+        Matcher tooNew = TOO_NEW.matcher(message);
+        if (cause instanceof UnsupportedClassVersionError && tooNew.find()) {
+            int runtime = Runtime.version().feature();
+            return Optional.of("Class %s in %s is built for Java %d, but Flink runs on Java %d. Compile it with --release %d."
+                    .formatted(
+                            tooNew.group(1).replace('/', '.'),
+                            source,
+                            Integer.parseInt(tooNew.group(2)) - CLASS_VERSION_OF_JAVA_0,
+                            runtime,
+                            runtime));
+        }
+        if (cause instanceof IncompatibleClassChangeError) {
+            return Optional.of(("Code in %s was built against another version of a library than it finds (%s)."
+                            + " Build it against Flink %s, and shade the libraries that it needs.")
+                    .formatted(source, cause, EnvironmentInformation.getVersion()));
+        }
+        if (cause instanceof SecurityException && message.contains("digest")) {
+            return Optional.of(("The signature of %s does not match its content (%s)."
+                            + " Leave out META-INF/*.SF, *.RSA and *.DSA when you shade signed libraries.")
+                    .formatted(source, message));
+        }
+        return Optional.empty();
+    }
+
+    private static String missing(String className, String source) {
+        String advice = "Class %s is missing from %s. Shade it into the JAR, or add its library with another JAR clause."
+                .formatted(className, source);
+        return className.startsWith("org.apache.flink.")
+                ? advice + " If it belonged to an older Flink, build against Flink %s."
+                        .formatted(EnvironmentInformation.getVersion())
+                : advice;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.engine.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.util.MutableURLClassLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Flink's view of the user's JARs: every class, but only those table factories that the statement asked for. */
+final class PlanningLoader extends MutableURLClassLoader {
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final JarLoader jars;
+    private final Set<String> factoryClasses = new LinkedHashSet<>(Factories.BUILT_IN_CLASSES);
+
+    PlanningLoader(JarLoader jars) {
+        super(new URL[0], FlinkRuntime.LOADER);
+        this.jars = jars;
+    }
+
+    void showFactory(String className) {
+        factoryClasses.add(className);
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        return jars.find(name);
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+        return jars.getResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        return name.equals(Factories.SERVICE_FILE)
+                ? Collections.enumeration(List.of(inMemory(String.join("\n", factoryClasses))))
+                : jars.getResources(name);
+    }
+
+    @Override
+    public URL[] getURLs() {
+        return jars.getURLs();
+    }
+
+    @Override
+    public void addURL(URL url) {
+        throw new UnsupportedOperationException("JARs are added through UserCode, which checks them: " + url);
+    }
+
+    /** A statement's classes are loaded once, so that a type is the same class wherever it appears. */
+    @Override
+    public MutableURLClassLoader copy() {
+        return this;
+    }
+
+    private static URL inMemory(String text) throws IOException {
+        return new URL("memory", "", -1, Factories.SERVICE_FILE, new URLStreamHandler() {
+            @Override
+            protected URLConnection openConnection(URL url) {
+                return new URLConnection(url) {
+                    @Override
+                    public void connect() {}
+
+                    @Override
+                    public InputStream getInputStream() {
+                        return new ByteArrayInputStream(text.getBytes(UTF_8));
+                    }
+                };
+            }
+        });
+    }
+}

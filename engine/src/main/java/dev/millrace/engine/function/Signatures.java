@@ -1,0 +1,100 @@
+package dev.millrace.engine.function;
+
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.InputTypeStrategy;
+import org.apache.flink.table.types.inference.StaticArgument;
+import org.apache.flink.table.types.inference.StaticArgumentTrait;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategy;
+import org.apache.flink.table.types.inference.strategies.ExplicitTypeStrategy;
+import org.apache.flink.table.types.inference.strategies.MappingTypeStrategy;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/** A function's overloads, each written like {@code (s STRING, [n INT]) -> STRING}. Brackets mean optional. */
+final class Signatures {
+    /** A result that is empty depends on the call. */
+    private record Overload(String arguments, Optional<LogicalType> result) {}
+
+    private final List<Overload> overloads;
+
+    Signatures(UserDefinedFunction function, TypeInference inference) throws ReflectiveOperationException {
+        TypeStrategy output = inference.getOutputTypeStrategy();
+        Optional<List<StaticArgument>> fixed = inference.getStaticArguments();
+        if (fixed.isPresent()) {
+            overloads = List.of(new Overload(list(fixed.get().stream().map(Signatures::argument)), result(output)));
+        } else {
+            overloads = resultsByInput(inference.getInputTypeStrategy(), output).entrySet().stream()
+                    .flatMap(mapping -> overloads(function, mapping.getKey(), mapping.getValue()))
+                    .toList();
+        }
+    }
+
+    /** Sorted, so that the same class always reads the same. */
+    List<String> describe() {
+        return overloads.stream()
+                .map(overload -> overload.arguments() + " -> " + describeResult(overload))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Stream<LogicalType> resultTypes() {
+        return overloads.stream().flatMap(overload -> overload.result().stream());
+    }
+
+    private static String describeResult(Overload overload) {
+        return overload.result().map(LogicalType::asSummaryString).orElse("depends on the arguments");
+    }
+
+    /** Flink has no accessor for the result of each overload. */
+    @SuppressWarnings("unchecked")
+    private static Map<InputTypeStrategy, TypeStrategy> resultsByInput(InputTypeStrategy input, TypeStrategy output)
+            throws ReflectiveOperationException {
+        if (!(output instanceof MappingTypeStrategy)) {
+            return Map.of(input, output);
+        }
+        Field mappings = MappingTypeStrategy.class.getDeclaredField("mappings");
+        mappings.setAccessible(true);
+        return (Map<InputTypeStrategy, TypeStrategy>) mappings.get(output);
+    }
+
+    private static Stream<Overload> overloads(
+            UserDefinedFunction function, InputTypeStrategy input, TypeStrategy output) {
+        return input.getExpectedSignatures(function).stream()
+                .map(signature -> list(signature.getArguments().stream()
+                        .map(argument -> named(argument.getName().orElse(""), argument.getType()))))
+                .map(arguments -> new Overload(arguments, result(output)));
+    }
+
+    private static Optional<LogicalType> result(TypeStrategy output) {
+        return output instanceof ExplicitTypeStrategy
+                ? output.inferType(null).map(DataType::getLogicalType)
+                : Optional.empty();
+    }
+
+    private static String argument(StaticArgument argument) {
+        String type = argument.getDataType().map(DataType::toString).orElse("");
+        if (argument.is(StaticArgumentTrait.TABLE)) {
+            String semantics = argument.is(StaticArgumentTrait.SET_SEMANTIC_TABLE) ? "SET" : "ROW";
+            type = (semantics + " SEMANTIC TABLE " + type).strip();
+        }
+        String text = named(argument.getName(), type);
+        return argument.isOptional() ? "[" + text + "]" : text;
+    }
+
+    /** Leaves out the names that Flink makes up. */
+    private static String named(String name, String type) {
+        return name.matches("(arg\\d+)?") ? type : name + " " + type;
+    }
+
+    private static String list(Stream<String> arguments) {
+        return arguments.collect(Collectors.joining(", ", "(", ")"));
+    }
+}

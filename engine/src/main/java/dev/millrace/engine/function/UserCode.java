@@ -1,0 +1,80 @@
+package dev.millrace.engine.function;
+
+import dev.millrace.schemas.planner.LocalJar;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.flink.util.MutableURLClassLoader;
+
+/** The JARs of one compile, and their classes. No class, and so no static state, is shared with another compile. */
+public final class UserCode implements AutoCloseable {
+    private final JarLoader jarLoader = new JarLoader(Allowlist.configured());
+    private final PlanningLoader planningLoader = new PlanningLoader(jarLoader);
+    private final List<LocalJar> jars = new ArrayList<>();
+    private final Set<String> providedFactories = new HashSet<>();
+
+    /** For Flink, and as the thread's context class loader. It sees each JAR from the moment that it is added. */
+    public MutableURLClassLoader loader() {
+        return planningLoader;
+    }
+
+    /**
+     * Does nothing if this artifact version was added before.
+     *
+     * @throws dev.millrace.schemas.Refusal if it is no JAR, or its classes conflict with those of an earlier one
+     */
+    public void add(LocalJar jar) {
+        if (jars.stream().anyMatch(earlier -> earlier.getArtifact().equals(jar.getArtifact()))) {
+            return;
+        }
+        Jars.keepOpen(jar);
+        jars.forEach(earlier -> ClassConflicts.check(earlier, jar));
+        jarLoader.addURL(Jars.url(jar));
+        jars.add(jar);
+    }
+
+    /** In class path order. */
+    public List<LocalJar> jars() {
+        return List.copyOf(jars);
+    }
+
+    /**
+     * Makes a connector or format visible to Flink, adding its JAR. A built-in one wins, then one in a JAR that the
+     * statement already has; only then are the candidates asked for.
+     *
+     * @return whether anything has this identifier
+     * @throws dev.millrace.schemas.Refusal if several artifacts have it, or none does and one has a broken factory
+     */
+    public boolean provideFactory(String identifier, Supplier<List<LocalJar>> candidates) {
+        if (Factories.isBuiltIn(identifier) || providedFactories.contains(identifier)) {
+            return true;
+        }
+        Optional<Factories.Provider> provider = Factories.find(identifier, jars(), candidates);
+        provider.ifPresent(found -> {
+            add(found.jar());
+            found.classNames().forEach(planningLoader::showFactory);
+            providedFactories.add(identifier);
+        });
+        return provider.isPresent();
+    }
+
+    /** A sentence for the user, if the failure comes of a class that is missing, blocked or built for another runtime. */
+    public Optional<String> explain(Throwable failure) {
+        return LoadFailures.explain(failure, jars);
+    }
+
+    @Override
+    public void close() {
+        try {
+            planningLoader.close();
+            jarLoader.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
