@@ -74,7 +74,10 @@ public final class FolderBlobStore implements BlobStore {
         try {
             return Files.isRegularFile(file)
                     && (Files.getLastModifiedTime(file).equals(committed.getIfPresent(digest))
-                            || MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString().equals(digest));
+                            || MoreFiles.asByteSource(file)
+                                    .hash(Hashing.sha256())
+                                    .toString()
+                                    .equals(digest));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

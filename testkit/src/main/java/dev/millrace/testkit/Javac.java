@@ -85,7 +85,8 @@ final class Javac {
         String home = System.getProperty("millrace.home");
         if (home != null) {
             try (Stream<Path> jars = Files.list(Path.of(home, "engine", "target", "lib"))) {
-                files.setLocationFromPaths(StandardLocation.CLASS_PATH, jars.sorted().toList());
+                files.setLocationFromPaths(
+                        StandardLocation.CLASS_PATH, jars.sorted().toList());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -24,9 +24,10 @@ final class ClassConflicts {
                 first.getArtifact().getDigest() + second.getArtifact().getDigest(),
                 () -> summarise(find(first, second)));
         if (!conflicts.isEmpty()) {
-            String fix = first.getArtifact().getName().equals(second.getArtifact().getName())
-                    ? "Point the statement's functions at one version."
-                    : "Build both against one version, or relocate one copy when you shade it.";
+            String fix =
+                    first.getArtifact().getName().equals(second.getArtifact().getName())
+                            ? "Point the statement's functions at one version."
+                            : "Build both against one version, or relocate one copy when you shade it.";
             throw new Refusal(
                     INVALID,
                     "One statement cannot use both %s and %s: they hold different versions of %s. %s"

@@ -80,7 +80,9 @@ final class Factories {
                     "The connector or format '%s' is provided by both %s. Delete all but one, or choose with ADD JAR."
                             .formatted(
                                     identifier,
-                                    Jars.describe(providers.stream().map(Provider::jar).toList())));
+                                    Jars.describe(providers.stream()
+                                            .map(Provider::jar)
+                                            .toList())));
         }
         return providers.stream().findFirst();
     }
@@ -95,18 +97,19 @@ final class Factories {
     }
 
     private static Declared declaredByFirst(List<LocalJar> jars) {
-        return BY_CLASS_PATH.get(jars.stream().map(LocalJar::getArtifact).toList().toString(), () -> {
-            try (var loader = new JarLoader(Allowlist.configured());
-                    var context = TemporaryClassLoaderContext.of(loader)) {
-                loader.addURL(Jars.url(jars.get(0)));
-                List<String> classNames = new ArrayList<>(listedIn(loader.findResources(SERVICE_FILE)));
-                classNames.removeAll(BUILT_IN_CLASSES);
-                jars.forEach(jar -> loader.addURL(Jars.url(jar)));
-                return load(classNames, loader, jars);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        return BY_CLASS_PATH.get(
+                jars.stream().map(LocalJar::getArtifact).toList().toString(), () -> {
+                    try (var loader = new JarLoader(Allowlist.configured());
+                            var context = TemporaryClassLoaderContext.of(loader)) {
+                        loader.addURL(Jars.url(jars.get(0)));
+                        List<String> classNames = new ArrayList<>(listedIn(loader.findResources(SERVICE_FILE)));
+                        classNames.removeAll(BUILT_IN_CLASSES);
+                        jars.forEach(jar -> loader.addURL(Jars.url(jar)));
+                        return load(classNames, loader, jars);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
     }
 
     private static Declared load(List<String> classNames, ClassLoader loader, List<LocalJar> jars) {
@@ -121,7 +124,9 @@ final class Factories {
                         .computeIfAbsent(factory.factoryIdentifier(), identifier -> new ArrayList<>())
                         .add(className);
             } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
-                declared.broken().add("Factory %s in %s cannot load: %s".formatted(className, Jars.describe(jars), LoadFailures.describe(e, jars)));
+                declared.broken()
+                        .add("Factory %s in %s cannot load: %s"
+                                .formatted(className, Jars.describe(jars), LoadFailures.describe(e, jars)));
             }
         }
         return declared;

@@ -44,8 +44,8 @@ final class FieldOrder {
                 .map(column -> ExtractionUtils.getStructuredField(pojo, column))
                 .map(Field::getType));
         return Arrays.stream(pojo.getConstructors())
-                .filter(constructor ->
-                        sortedNames(Arrays.stream(constructor.getParameterTypes())).equals(fieldTypes))
+                .filter(constructor -> sortedNames(Arrays.stream(constructor.getParameterTypes()))
+                        .equals(fieldTypes))
                 .anyMatch(FieldOrder::hasLostNames);
     }
 

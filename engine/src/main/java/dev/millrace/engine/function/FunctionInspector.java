@@ -63,8 +63,9 @@ public final class FunctionInspector {
         checkMethodsAndState(function);
         NeededClasses.load(type, code.loader());
         var signatures = new Signatures(function, typeInference(function));
-        signatures.resultTypes().forEach(result -> FieldOrder.ambiguousClassIn(result)
-                .ifPresent(pojo -> {
+        signatures
+                .resultTypes()
+                .forEach(result -> FieldOrder.ambiguousClassIn(result).ifPresent(pojo -> {
                     throw refusal(("returns %s, whose constructor has lost its parameter names, so Flink would order"
                                     + " its columns alphabetically. Compile it with -parameters or -g.")
                             .formatted(pojo.getName()));

@@ -59,13 +59,14 @@ final class LoadFailures {
         Matcher tooNew = TOO_NEW.matcher(message);
         if (cause instanceof UnsupportedClassVersionError && tooNew.find()) {
             int runtime = Runtime.version().feature();
-            return Optional.of("Class %s in %s is built for Java %d, but Flink runs on Java %d. Compile it with --release %d."
-                    .formatted(
-                            tooNew.group(1).replace('/', '.'),
-                            source,
-                            Integer.parseInt(tooNew.group(2)) - CLASS_VERSION_OF_JAVA_0,
-                            runtime,
-                            runtime));
+            return Optional.of(
+                    "Class %s in %s is built for Java %d, but Flink runs on Java %d. Compile it with --release %d."
+                            .formatted(
+                                    tooNew.group(1).replace('/', '.'),
+                                    source,
+                                    Integer.parseInt(tooNew.group(2)) - CLASS_VERSION_OF_JAVA_0,
+                                    runtime,
+                                    runtime));
         }
         if (cause instanceof IncompatibleClassChangeError) {
             return Optional.of(("Code in %s was built against another version of a library than it finds (%s)."
@@ -81,11 +82,13 @@ final class LoadFailures {
     }
 
     private static String missing(String className, String source) {
-        String advice = "Class %s is missing from %s. Shade it into the JAR, or add its library with another JAR clause."
-                .formatted(className, source);
+        String advice =
+                "Class %s is missing from %s. Shade it into the JAR, or add its library with another JAR clause."
+                        .formatted(className, source);
         return className.startsWith("org.apache.flink.")
-                ? advice + " If it belonged to an older Flink, build against Flink %s."
-                        .formatted(EnvironmentInformation.getVersion())
+                ? advice
+                        + " If it belonged to an older Flink, build against Flink %s."
+                                .formatted(EnvironmentInformation.getVersion())
                 : advice;
     }
 }

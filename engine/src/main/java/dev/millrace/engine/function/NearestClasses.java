@@ -48,7 +48,8 @@ final class NearestClasses {
     private static List<String> nearest(String wanted, List<LocalJar> jars) {
         String wantedSimpleName = simpleName(wanted);
         return classes(jars)
-                .map(name -> Map.entry(name, distance(wantedSimpleName, simpleName(name)) + packagePenalty(wanted, name)))
+                .map(name ->
+                        Map.entry(name, distance(wantedSimpleName, simpleName(name)) + packagePenalty(wanted, name)))
                 .sorted(Map.Entry.<String, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .limit(SUGGESTED)
                 .map(Map.Entry::getKey)

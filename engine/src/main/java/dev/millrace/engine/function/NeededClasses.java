@@ -23,10 +23,8 @@ import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodNode;
 final class NeededClasses {
     private static final Set<String> CALLED_BY_FLINK = Set.of(
             "open", "close", "eval", "onTimer", "createAccumulator", "accumulate", "retract", "merge", "getValue");
-    private static final Set<String> CATCH_A_MISSING_CLASS = Set.of(
-            "java/lang/NoClassDefFoundError",
-            "java/lang/ClassNotFoundException",
-            "java/lang/LinkageError");
+    private static final Set<String> CATCH_A_MISSING_CLASS =
+            Set.of("java/lang/NoClassDefFoundError", "java/lang/ClassNotFoundException", "java/lang/LinkageError");
 
     private final ClassLoader loader;
     private final String ownPackage;

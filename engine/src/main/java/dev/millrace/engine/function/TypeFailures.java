@@ -17,7 +17,9 @@ final class TypeFailures {
                 .toList();
         String place = messages.stream()
                 .filter(message -> message.contains(METHOD))
-                .map(message -> "In " + message.substring(message.indexOf(METHOD) + METHOD.length()).strip() + ": ")
+                .map(message -> "In "
+                        + message.substring(message.indexOf(METHOD) + METHOD.length())
+                                .strip() + ": ")
                 .findFirst()
                 .orElse("");
         String reason = messages.stream().reduce((outer, inner) -> inner).orElse("");
