@@ -1,5 +1,0 @@
-/** An environment's history. */
-@NullMarked
-package dev.millrace.api.history;
-
-import org.jspecify.annotations.NullMarked;
