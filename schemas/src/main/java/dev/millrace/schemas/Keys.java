@@ -2,11 +2,13 @@ package dev.millrace.schemas;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.schemas.command.AdmittedCommand;
 import java.util.zip.CRC32;
 
 /** Record keys, which are UTF-8 text, and the partition that holds an environment's records. */
 public final class Keys {
     private static final char SEPARATOR = '/';
+    private static final char ATTEMPT_MARK = '#';
 
     private Keys() {}
 
@@ -29,6 +31,25 @@ public final class Keys {
     public static String uidOf(String statementEventKey) {
         int start = statementEventKey.indexOf(SEPARATOR) + 1;
         return statementEventKey.substring(start, Math.max(start, statementEventKey.lastIndexOf(SEPARATOR)));
+    }
+
+    /**
+     * The id under which a STALE reply is sent. Such a command is admitted again, so its own id stays unanswered. No
+     * command id may hold the mark.
+     */
+    public static String staleAttempt(AdmittedCommand command) {
+        return "%s%c%d-%x"
+                .formatted(
+                        command.getId(),
+                        ATTEMPT_MARK,
+                        command.getTimestamp().toEpochMilli(),
+                        command.getReads().toString().hashCode());
+    }
+
+    /** The id of the command that a reply's key answers, finally or not. */
+    public static String commandIdOf(String replyKey) {
+        int end = replyKey.indexOf(ATTEMPT_MARK);
+        return end < 0 ? replyKey : replyKey.substring(0, end);
     }
 
     /** Holds on every topic but the public one, where producers may partition as they like. */

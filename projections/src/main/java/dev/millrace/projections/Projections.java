@@ -1,0 +1,162 @@
+package dev.millrace.projections;
+
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.store.Stores;
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.statement.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The committed state of the log, kept up to date in Kafka Streams global stores, and ways to wait for it. */
+public final class Projections implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Projections.class);
+
+    /** The topics of one transaction become visible within moments of each other. */
+    private static final Duration SKEW_LIMIT = Duration.ofSeconds(10);
+
+    private static final Object PROGRESS = new Object();
+
+    private record EnvironmentChange(String environment) {}
+
+    private record StatementChange(String uid) {}
+
+    private record ReplyTo(String commandId) {}
+
+    private final Log log;
+    private final LogState state;
+    private final KafkaStreams streams;
+    private final Signals signals = new Signals();
+    private final Map<TopicPartition, Long> foldedUpTo = new ConcurrentHashMap<>();
+
+    public Projections(Log log) {
+        this.log = log;
+        var topology = new Topology();
+        this.state = new LogState(new Stores(
+                GlobalFold.add(topology, "catalog", log.topics().catalogEvents(), this::foldCatalogEvent),
+                GlobalFold.add(topology, "statements", log.topics().statementEvents(), this::foldStatementEvent),
+                GlobalFold.add(topology, "replies", log.topics().replies(), this::foldReply)));
+        this.streams = new KafkaStreams(
+                topology, log.streamsConfig("projections", Map.of()), new ReportingClients(this::advance));
+    }
+
+    /** Returns once the stores hold all that was committed before the call. */
+    public void start() {
+        streams.start();
+    }
+
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    public LogState state() {
+        return state;
+    }
+
+    /** The reply to a command, or else to this attempt at it, once what the command changed can be read too. */
+    public Optional<Reply> awaitReply(String environment, String commandId, String attemptId, Duration limit) {
+        Supplier<Optional<Reply>> reply = () -> state.replies()
+                .find(environment, commandId)
+                .or(() -> state.replies().find(environment, attemptId));
+        signals.await(new ReplyTo(commandId), () -> reply.get().isPresent(), limit);
+        return reply.get()
+                .filter(found -> signals.await(
+                        new EnvironmentChange(environment),
+                        () -> state.reflects(found) || state.halt(environment).isPresent(),
+                        SKEW_LIMIT));
+    }
+
+    /** The statement of that name, once the catalog that it has seen can be read too. Throws a refusal if there is none. */
+    public Statement statement(String environment, String name) {
+        return withItsCatalog(state.statements(environment).require(name));
+    }
+
+    /** The statement once it meets the condition or, if time runs out, as it is then. Empty if there is none. */
+    public Optional<Statement> awaitStatement(
+            String environment, String uid, Predicate<Statement> condition, Duration limit) {
+        var statements = state.statements(environment);
+        signals.await(
+                new StatementChange(uid),
+                () -> statements.byUid(uid).filter(condition).isPresent(),
+                limit);
+        return statements.byUid(uid).map(this::withItsCatalog);
+    }
+
+    /** Waits until the environment's statement events up to a position have been folded. */
+    public boolean awaitPosition(String environment, long position, Duration limit) {
+        return signals.await(
+                new EnvironmentChange(environment),
+                () -> state.statements(environment).position() >= position
+                        || state.halt(environment).isPresent(),
+                limit);
+    }
+
+    /** Waits until every transaction that has begun to write to the partitions has ended and, if committed, been folded. */
+    public boolean awaitCaughtUp(Collection<Integer> partitions, Duration limit) {
+        Map<TopicPartition, Long> ends = log.endOffsets(log.topics().decided(), partitions);
+        return signals.await(
+                PROGRESS,
+                () -> ends.entrySet().stream()
+                        .allMatch(end -> foldedUpTo.getOrDefault(end.getKey(), 0L) >= end.getValue()),
+                limit);
+    }
+
+    @Override
+    public void close() {
+        streams.close();
+    }
+
+    private Statement withItsCatalog(Statement statement) {
+        String environment = statement.getEnvironment();
+        signals.await(
+                new EnvironmentChange(environment),
+                () -> state.history(environment).revision() >= statement.getSeenRevision()
+                        || state.halt(environment).isPresent(),
+                SKEW_LIMIT);
+        return statement;
+    }
+
+    private void foldCatalogEvent(String key, byte @Nullable [] record, String place) {
+        state.foldCatalogEvent(key, record, place);
+        signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
+    }
+
+    private void foldStatementEvent(String key, byte @Nullable [] record, String place) {
+        state.foldStatementEvent(key, record, place);
+        signals.fire(new StatementChange(Keys.uidOf(key)));
+        signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
+    }
+
+    private void foldReply(String key, byte @Nullable [] record, String place) {
+        if (record == null) {
+            return;
+        }
+        try {
+            Reply reply = Wire.REPLY.decode(record);
+            state.replies().expireBefore(reply);
+            state.replies().remember(reply, record);
+            signals.fire(new ReplyTo(Keys.commandIdOf(key)));
+        } catch (MalformedRecordException e) {
+            LOG.warn("Skipping the reply at {}: {}", place, e.getMessage());
+        }
+    }
+
+    private void advance(TopicPartition partition, long offset) {
+        if (!Long.valueOf(offset).equals(foldedUpTo.put(partition, offset))) {
+            signals.fire(PROGRESS);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+package dev.millrace.projections.catalog;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+
+import dev.millrace.projections.catalog.Versions.Version;
+import dev.millrace.schemas.ArtifactUri;
+import dev.millrace.schemas.Binary;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.Artifact;
+import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.ComputePool;
+import dev.millrace.schemas.catalog.Database;
+import dev.millrace.schemas.catalog.Environment;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.catalog.Table;
+import dev.millrace.schemas.catalog.View;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One environment's catalog at one revision. It never changes. Lists are in name order, by database first. */
+public final class Catalog {
+    private final Versions versions;
+    private final String environmentName;
+    private final long revision;
+    private final @Nullable Environment environment;
+    private final @Nullable Collection<ObjectRead> reads;
+
+    Catalog(Versions versions, String environmentName, long revision, @Nullable Collection<ObjectRead> reads) {
+        this.versions = versions;
+        this.environmentName = environmentName;
+        this.revision = revision;
+        this.reads = reads;
+        this.environment = versions.at(Paths.object(ObjectRefs.environment()), revision)
+                .filter(version -> !version.removed())
+                .map(version -> Binary.decode(Environment.class, version.value()))
+                .orElse(null);
+        note(ObjectRefs.environment());
+    }
+
+    /** The same catalog, adding to {@code reads} all that is read through it. */
+    public Catalog noting(Collection<ObjectRead> reads) {
+        return new Catalog(versions, environmentName, revision, reads);
+    }
+
+    /** Whether each of the reads would find here what it found where it was made. */
+    public boolean agreesWith(Collection<ObjectRead> earlierReads) {
+        return earlierReads.stream().allMatch(read -> changedAt(read.getObject()) == read.getRevision());
+    }
+
+    public String environmentName() {
+        return environmentName;
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public Optional<Environment> environment() {
+        return Optional.ofNullable(environment);
+    }
+
+    public Environment requireEnvironment() {
+        return environment()
+                .orElseThrow(() -> new Refusal(
+                        NOT_FOUND,
+                        "Environment '%s' does not exist. Check the name, or create it with POST /environments."
+                                .formatted(environmentName)));
+    }
+
+    public Optional<ComputePool> pool(String name) {
+        return find(ObjectRefs.pool(name), ComputePool.class);
+    }
+
+    public List<ComputePool> pools() {
+        return list(ObjectKind.COMPUTE_POOL, ComputePool.class);
+    }
+
+    public Optional<Artifact> artifact(String name) {
+        return find(ObjectRefs.artifact(name), Artifact.class);
+    }
+
+    public List<Artifact> artifacts() {
+        return list(ObjectKind.ARTIFACT, Artifact.class);
+    }
+
+    /** Oldest first. */
+    public List<ArtifactVersion> artifactVersions(String name) {
+        note(ObjectRefs.artifact(name));
+        return decodeAll(Paths.artifactVersions(name), ArtifactVersion.class);
+    }
+
+    /** The latest if no version is given. Throws a {@link Refusal} that says which of the two is missing. */
+    public ArtifactVersion requireArtifactVersion(String name, OptionalInt version) {
+        Artifact artifact = artifact(name).orElseThrow(() -> missing(ObjectRefs.artifact(name)));
+        int number = version.orElse(artifact.getLatestVersion());
+        return live(Paths.artifactVersion(name, number))
+                .map(found -> Binary.decode(ArtifactVersion.class, found.value()))
+                .orElseThrow(() -> new Refusal(
+                        NOT_FOUND,
+                        "Artifact '%s' has no version %d. Its latest is version %d."
+                                .formatted(name, number, artifact.getLatestVersion())));
+    }
+
+    /** Throws a {@link Refusal} unless the text is the URI of a JAR that this catalog has. */
+    public ResolvedArtifact resolve(String jarUri) {
+        ArtifactUri uri = ArtifactUri.parse(jarUri, environmentName);
+        ArtifactVersion found = requireArtifactVersion(uri.artifact(), uri.version());
+        return new ResolvedArtifact(found.getArtifact(), found.getVersion(), found.getDigest());
+    }
+
+    /** The highest number that a version of this name ever had, also one since deleted; 0 if none. */
+    public int lastVersionNumber(String artifact) {
+        return versions.at(Paths.lastUpload(artifact), revision)
+                .map(found -> Binary.decode(Artifact.class, found.value()).getLatestVersion())
+                .orElse(0);
+    }
+
+    public Optional<Database> database(String name) {
+        return find(ObjectRefs.database(name), Database.class);
+    }
+
+    public List<Database> databases() {
+        return list(ObjectKind.DATABASE, Database.class);
+    }
+
+    public Optional<Table> table(String database, String name) {
+        return find(ObjectRefs.table(database, name), Table.class);
+    }
+
+    public List<Table> tables() {
+        return list(ObjectKind.TABLE, Table.class);
+    }
+
+    public Optional<View> view(String database, String name) {
+        return find(ObjectRefs.view(database, name), View.class);
+    }
+
+    public List<View> views() {
+        return list(ObjectKind.VIEW, View.class);
+    }
+
+    public Optional<CatalogFunction> function(String database, String name) {
+        return find(ObjectRefs.function(database, name), CatalogFunction.class);
+    }
+
+    public List<CatalogFunction> functions() {
+        return list(ObjectKind.FUNCTION, CatalogFunction.class);
+    }
+
+    /** The object as the record of its kind. */
+    public Optional<SpecificRecord> object(ObjectRef ref) {
+        return find(ObjectRefs.normalized(ref), CatalogObjects.typeOf(ref.getKind()))
+                .map(SpecificRecord.class::cast);
+    }
+
+    public boolean has(ObjectRef ref) {
+        note(ref);
+        return live(Paths.object(ref)).isPresent();
+    }
+
+    /** The objects of a kind in one database, which is empty for kinds that live outside databases. */
+    public List<ObjectRef> refs(ObjectKind kind, String database) {
+        note(anyOf(kind));
+        return decodeAll(Paths.objects(kind, database), CatalogObjects.typeOf(kind)).stream()
+                .map(CatalogObjects::refOf)
+                .toList();
+    }
+
+    /** The functions that use an artifact, or the views and tables that use a function, table or view. */
+    public List<ObjectRef> dependents(ObjectRef target) {
+        return decodeAll(Paths.dependents(target), ObjectRef.class);
+    }
+
+    /** The revision that last created, changed or removed the object; 0 if none has. */
+    public long changedAt(ObjectRef ref) {
+        String path = ref.equals(anyOf(ref.getKind())) ? Paths.anyOf(ref.getKind()) : Paths.object(ref);
+        return versions.at(path, revision).map(Version::revision).orElse(0L);
+    }
+
+    /** The revision that created the object; 0 if it does not exist. */
+    public long createdAt(ObjectRef ref) {
+        return live(Paths.object(ref)).map(Version::createdRevision).orElse(0L);
+    }
+
+    /** The refusal for an object that is not here. */
+    public Refusal missing(ObjectRef ref) {
+        requireEnvironment();
+        return new Refusal(
+                NOT_FOUND,
+                "The %s does not exist in environment '%s'. Check the name, or %s it first."
+                        .formatted(
+                                ObjectRefs.describe(ref),
+                                environmentName,
+                                ref.getKind() == ObjectKind.ARTIFACT ? "upload" : "create"));
+    }
+
+    private <T extends SpecificRecord> Optional<T> find(ObjectRef ref, Class<T> type) {
+        note(ref);
+        return live(Paths.object(ref)).map(version -> Binary.decode(type, version.value()));
+    }
+
+    private <T extends SpecificRecord> List<T> list(ObjectKind kind, Class<T> type) {
+        note(anyOf(kind));
+        return decodeAll(Paths.objects(kind), type);
+    }
+
+    private <T extends SpecificRecord> List<T> decodeAll(String pathPrefix, Class<T> type) {
+        return versions.under(pathPrefix, revision).stream()
+                .filter(this::isLive)
+                .map(version -> Binary.decode(type, version.value()))
+                .toList();
+    }
+
+    private Optional<Version> live(String path) {
+        return versions.at(path, revision).filter(this::isLive);
+    }
+
+    /** Deleting an environment is one write: what it held is simply older than its successor. */
+    private boolean isLive(Version version) {
+        return !version.removed() && environment != null && version.revision() >= environment.getCreatedRevision();
+    }
+
+    private void note(ObjectRef ref) {
+        if (reads != null) {
+            reads.add(new ObjectRead(ref, changedAt(ref)));
+        }
+    }
+
+    /** No object has an empty name, so that stands for a read of the whole kind. */
+    private static ObjectRef anyOf(ObjectKind kind) {
+        return ObjectRefs.of(kind, "", "");
+    }
+}

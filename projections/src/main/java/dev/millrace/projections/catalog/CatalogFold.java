@@ -1,0 +1,60 @@
+package dev.millrace.projections.catalog;
+
+import dev.millrace.schemas.Binary;
+import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.event.ArtifactDeleted;
+import dev.millrace.schemas.event.ArtifactUploaded;
+import dev.millrace.schemas.event.ArtifactVersionDeleted;
+import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Writes the revision that one event makes. It reads only the revision before, so doing it again changes nothing. */
+final class CatalogFold {
+    private static final byte[] REMOVED = {};
+
+    private final Versions versions;
+    private final Catalog before;
+    private final long revision;
+
+    CatalogFold(Versions versions, Catalog before) {
+        this.versions = versions;
+        this.before = before;
+        this.revision = before.revision() + 1;
+    }
+
+    void apply(Object change) {
+        CatalogDelta delta = CatalogDelta.of(change);
+        delta.removed().forEach(ref -> replace(ref, REMOVED, List.of()));
+        for (SpecificRecord object : delta.written()) {
+            replace(CatalogObjects.refOf(object), Binary.encode(object), CatalogObjects.dependenciesOf(object));
+        }
+        if (change instanceof ArtifactUploaded upload) {
+            ArtifactVersion version = upload.getVersion();
+            put(Paths.artifactVersion(version.getArtifact(), version.getVersion()), Binary.encode(version));
+            put(Paths.lastUpload(version.getArtifact()), Binary.encode(upload.getArtifact()));
+        } else if (change instanceof ArtifactVersionDeleted deletion) {
+            put(Paths.artifactVersion(deletion.getArtifact().getName(), deletion.getVersion()), REMOVED);
+        } else if (change instanceof ArtifactDeleted deletion) {
+            before.artifactVersions(deletion.getName())
+                    .forEach(version -> put(Paths.artifactVersion(deletion.getName(), version.getVersion()), REMOVED));
+        }
+    }
+
+    private void replace(ObjectRef ref, byte[] value, List<ObjectRef> dependencies) {
+        long created = before.createdAt(ref);
+        if (created > 0) {
+            before.object(ref).stream()
+                    .flatMap(old -> CatalogObjects.dependenciesOf(old).stream())
+                    .filter(target -> !dependencies.contains(target))
+                    .forEach(target -> put(Paths.dependent(target, ref), REMOVED));
+        }
+        dependencies.forEach(target -> put(Paths.dependent(target, ref), Binary.encode(ref)));
+        versions.put(Paths.object(ref), revision, created > 0 ? created : revision, value);
+        put(Paths.anyOf(ref.getKind()), REMOVED);
+    }
+
+    private void put(String path, byte[] value) {
+        versions.put(path, revision, revision, value);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.projections.catalog;
+
+import static dev.millrace.projections.store.OrderedStore.key;
+import static dev.millrace.projections.store.OrderedStore.sortable;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import dev.millrace.projections.store.BrokenLogException;
+import dev.millrace.projections.store.OrderedStore;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.event.CatalogEvent;
+import java.time.Instant;
+import java.util.List;
+
+/** One environment's catalog events, and the catalog that each of them left. */
+public final class History {
+    private static final String HEADS = key("head");
+
+    private final OrderedStore store;
+    private final String environment;
+    private final Versions versions;
+
+    public History(OrderedStore store, String environment) {
+        this.store = store;
+        this.environment = environment;
+        this.versions = new Versions(store, environment);
+    }
+
+    /** Every environment that has a history, deleted ones too. */
+    public static List<String> environmentsIn(OrderedStore store) {
+        return store.scan(HEADS).keySet().stream()
+                .map(key -> OrderedStore.partAfter(HEADS, key))
+                .toList();
+    }
+
+    /** The latest revision; 0 before the first event. */
+    public long revision() {
+        byte[] head = store.get(HEADS + key(environment));
+        return head == null ? 0 : Longs.fromByteArray(head);
+    }
+
+    public Catalog latest() {
+        return new Catalog(versions, environment, revision(), null);
+    }
+
+    public Catalog at(long revision) {
+        long latest = revision();
+        if (revision < 0 || revision > latest) {
+            throw new Refusal(
+                    NOT_FOUND,
+                    "Environment '%s' has no revision %d. Its latest is revision %d."
+                            .formatted(environment, revision, latest));
+        }
+        return new Catalog(versions, environment, revision, null);
+    }
+
+    /** The catalog after the last event at or before the time. The decider keeps timestamps from going back. */
+    public Catalog at(Instant time) {
+        long low = 0;
+        long high = revision();
+        while (low < high) {
+            long middle = (low + high + 1) >>> 1;
+            if (event(middle).getTimestamp().isAfter(time)) {
+                high = middle - 1;
+            } else {
+                low = middle;
+            }
+        }
+        return at(low);
+    }
+
+    /** The event of a revision from 1 to the latest. */
+    public CatalogEvent event(long revision) {
+        return Wire.CATALOG_EVENT.decode(record(revision));
+    }
+
+    /** The SHA-256 of a revision's record, which the next event repeats; empty for revision 0. */
+    public String hash(long revision) {
+        return revision == 0 ? "" : Hashing.sha256().hashBytes(record(revision)).toString();
+    }
+
+    /** Folds in the next event. One that is already here is ignored. */
+    public void append(CatalogEvent event, byte[] record) {
+        long head = revision();
+        if (event.getRevision() <= head) {
+            return;
+        }
+        if (event.getRevision() != head + 1) {
+            throw new BrokenLogException(
+                    "it holds revision %d, and revision %d is missing".formatted(event.getRevision(), head + 1));
+        }
+        if (!event.getPreviousHash().equals(hash(head))) {
+            throw new BrokenLogException(
+                    "it does not follow from revision %d, which must have changed".formatted(head));
+        }
+        new CatalogFold(versions, new Catalog(versions, environment, head, null)).apply(event.getChange());
+        store.put(eventKey(event.getRevision()), record);
+        // Last, so that neither a reader nor a restart sees half a revision.
+        store.put(HEADS + key(environment), Longs.toByteArray(event.getRevision()));
+    }
+
+    private byte[] record(long revision) {
+        return requireNonNull(store.get(eventKey(revision)), () -> "No revision " + revision + " of " + environment);
+    }
+
+    private String eventKey(long revision) {
+        return key("event", environment, sortable(revision));
+    }
+}

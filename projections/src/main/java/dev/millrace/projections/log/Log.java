@@ -1,0 +1,150 @@
+package dev.millrace.projections.log;
+
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Topics;
+import dev.millrace.schemas.Wire;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** One installation's topics, and clients for them that all read committed records and answer without delay. */
+public final class Log implements AutoCloseable {
+    private static final Map<String, Object> EVERY_CLIENT = Map.of(
+            // A transaction that follows another at once is told to retry, by default after 100 ms.
+            ProducerConfig.RETRY_BACKOFF_MS_CONFIG,
+            2,
+            ProducerConfig.RETRY_BACKOFF_MAX_MS_CONFIG,
+            250,
+            ProducerConfig.ENABLE_METRICS_PUSH_CONFIG,
+            false,
+            ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG,
+            "");
+
+    private static final Map<String, Object> PRODUCER = Map.of(
+            ProducerConfig.LINGER_MS_CONFIG, 0, ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 2 * Wire.MAX_RECORD_BYTES);
+
+    private static final Map<String, Object> CONSUMER = Map.of(
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+            "read_committed",
+            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+            false,
+            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+            8000,
+            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+            1000);
+
+    private final LogSettings settings;
+    private final Admin admin;
+    private final int partitions;
+
+    private Log(LogSettings settings, Admin admin, int partitions) {
+        this.settings = settings;
+        this.admin = admin;
+        this.partitions = partitions;
+    }
+
+    /** Creates the topics that are missing. */
+    public static Log open(LogSettings settings) {
+        Admin admin = Admin.create(config(settings, List.of()));
+        try {
+            return new Log(settings, admin, LogTopics.ensure(admin, settings));
+        } catch (RuntimeException e) {
+            admin.close();
+            throw e;
+        }
+    }
+
+    public Topics topics() {
+        return settings.topics();
+    }
+
+    public int partitionOf(String environment) {
+        return Keys.partition(environment, partitions);
+    }
+
+    public List<Integer> partitions() {
+        return IntStream.range(0, partitions).boxed().toList();
+    }
+
+    /** Unique to this instance in this role, and the same after a restart. */
+    public String memberId(String role) {
+        return groupId(role) + "-" + settings.instanceId();
+    }
+
+    public KafkaProducer<String, byte[]> producer(Map<String, Object> extra) {
+        return new KafkaProducer<>(
+                config(settings, List.of(PRODUCER, extra)), new StringSerializer(), new ByteArraySerializer());
+    }
+
+    /** A member of the role's group, which commits no offset unless told to. */
+    public KafkaConsumer<String, byte[]> consumer(String role, Map<String, Object> extra) {
+        Map<String, Object> member = Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG, groupId(role),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberId(role),
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        return new KafkaConsumer<>(
+                config(settings, List.of(CONSUMER, member, extra)),
+                new StringDeserializer(),
+                new ByteArrayDeserializer());
+    }
+
+    public StreamsConfig streamsConfig(String role, Map<String, Object> extra) {
+        Map<String, Object> application = Map.of(
+                StreamsConfig.APPLICATION_ID_CONFIG,
+                groupId(role),
+                StreamsConfig.STATE_DIR_CONFIG,
+                settings.stateFolder().toString(),
+                StreamsConfig.POLL_MS_CONFIG,
+                500,
+                // Restoring moves from partition to partition, and each move waits out the fetch in flight.
+                StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG),
+                200,
+                StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
+                memberId(role));
+        Map<String, Object> config = config(settings, List.of(PRODUCER, CONSUMER, application, extra));
+        config.remove(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG); // Streams sets it, and warns if we do.
+        return new StreamsConfig(config);
+    }
+
+    /** The offsets after the last records written, committed or not. */
+    public Map<TopicPartition, Long> endOffsets(Collection<String> topicNames, Collection<Integer> partitionNumbers) {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        for (String topic : topicNames) {
+            partitionNumbers.forEach(number -> asked.put(new TopicPartition(topic, number), OffsetSpec.latest()));
+        }
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        LogTopics.join(admin.listOffsets(asked).all())
+                .forEach((partition, found) -> ends.put(partition, found.offset()));
+        return ends;
+    }
+
+    @Override
+    public void close() {
+        admin.close();
+    }
+
+    private String groupId(String role) {
+        return settings.topics().prefix() + role;
+    }
+
+    private static Map<String, Object> config(LogSettings settings, List<Map<String, Object>> layers) {
+        Map<String, Object> config = new HashMap<>(EVERY_CLIENT);
+        config.putAll(settings.clientProperties());
+        layers.forEach(config::putAll);
+        return config;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.projections.reply;
+
+import static dev.millrace.projections.store.OrderedStore.key;
+import static dev.millrace.projections.store.OrderedStore.sortable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Longs;
+import dev.millrace.projections.store.OrderedStore;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.command.Reply;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The first reply to each recent command, by environment and command id. */
+public final class Replies {
+    /** Longer than any command stays in a topic, so reading one again never repeats its effect. */
+    public static final Duration RETENTION = Duration.ofDays(14);
+
+    private static final long BUCKET_MILLIS = Duration.ofHours(1).toMillis();
+    private static final String OLDEST_BUCKET = key("oldest-bucket");
+
+    private final OrderedStore store;
+
+    public Replies(OrderedStore store) {
+        this.store = store;
+    }
+
+    public Optional<Reply> find(String environment, String commandId) {
+        return Optional.ofNullable(store.get(replyKey(environment, commandId))).map(Wire.REPLY::decode);
+    }
+
+    public void remember(Reply reply, byte[] record) {
+        String key = replyKey(reply.getEnvironment(), reply.getCommandId());
+        if (store.get(key) == null) {
+            store.put(bucketKey(bucketOf(reply)) + key, key.getBytes(UTF_8));
+            store.put(key, record);
+        }
+    }
+
+    /** Forgets the replies that are older than the retention when seen from this one. */
+    public void expireBefore(Reply recent) {
+        long firstKept = bucketOf(recent) - RETENTION.toMillis() / BUCKET_MILLIS - 1;
+        byte[] stored = store.get(OLDEST_BUCKET);
+        long oldest = stored == null ? firstKept : Longs.fromByteArray(stored);
+        for (long bucket = oldest; bucket < firstKept; bucket++) {
+            store.scan(bucketKey(bucket)).forEach((indexKey, replyKey) -> {
+                store.put(new String(replyKey, UTF_8), null);
+                store.put(indexKey, null);
+            });
+        }
+        if (stored == null || oldest != firstKept) {
+            store.put(OLDEST_BUCKET, Longs.toByteArray(firstKept));
+        }
+    }
+
+    private static long bucketOf(Reply reply) {
+        return reply.getTimestamp().toEpochMilli() / BUCKET_MILLIS;
+    }
+
+    private static String bucketKey(long bucket) {
+        return key("bucket", sortable(bucket));
+    }
+
+    private static String replyKey(String environment, String commandId) {
+        return key("reply", environment, commandId);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.millrace.projections.statement;
+
+import com.google.common.collect.Lists;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.Savepoint;
+import dev.millrace.schemas.statement.SavepointState;
+import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.Upgrade;
+import dev.millrace.schemas.statement.UpgradeState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Questions about where a statement stands. */
+public final class Lifecycle {
+    private Lifecycle() {}
+
+    public static String uid(Statement statement) {
+        return statement.getMetadata().getUid();
+    }
+
+    public static Run currentRun(Statement statement) {
+        return statement.getRuns().get(statement.getRuns().size() - 1);
+    }
+
+    /** That of the current run or, while it is being compiled, of the one before. */
+    public static Optional<Compilation> compilation(Statement statement) {
+        return Lists.reverse(statement.getRuns()).stream()
+                .map(Run::getCompilation)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    /** False until the statement has been compiled. */
+    public static boolean executesAs(Statement statement, Execution execution) {
+        return compilation(statement)
+                .filter(compiled -> compiled.getTraits().getExecution() == execution)
+                .isPresent();
+    }
+
+    public static boolean isDryRun(Statement statement) {
+        return Boolean.parseBoolean(statement.getSpec().getProperties().get("sql.dry-run"));
+    }
+
+    /** Whether it has a job, or is waiting for one. */
+    public static boolean isLive(Statement statement) {
+        return currentRun(statement).getEnd() == null;
+    }
+
+    /** Whether it is live or can be resumed, and so needs its pool and artifacts. */
+    public static boolean isOpen(Statement statement) {
+        return !statement.getDeleted()
+                && statement.getPhase() != Phase.COMPLETED
+                && statement.getPhase() != Phase.FAILED;
+    }
+
+    /** Whether the compiler has anything left to do for it. */
+    public static boolean needsWork(Statement statement) {
+        return isLive(statement)
+                || upgrade(statement, UpgradeState.REQUESTED).isPresent()
+                || savepoint(statement, SavepointState.DELETING).isPresent();
+    }
+
+    /** The revision of the last code that saved the statement's state, or else of its first run. */
+    public static long provenRevision(Statement statement) {
+        return Lists.reverse(statement.getRuns()).stream()
+                .filter(run -> run.getCheckpointed()
+                        || (run.getEnd() != null && run.getEnd().getStatePath() != null))
+                .findFirst()
+                .orElse(statement.getRuns().get(0))
+                .getOrder()
+                .getCatalogRevision();
+    }
+
+    /** Whether upgraded code has yet to save state of its own. Until it has, a failure rolls the upgrade back. */
+    public static boolean isOnProbation(Statement statement) {
+        return currentRun(statement).getOrder().getCatalogRevision() != provenRevision(statement);
+    }
+
+    /** The revision that the statement's next run would compile against. */
+    public static long wantedRevision(Statement statement) {
+        return upgrade(statement, UpgradeState.UNDER_WAY)
+                .map(Upgrade::getToRevision)
+                .orElse(currentRun(statement).getOrder().getCatalogRevision());
+    }
+
+    public static Optional<Upgrade> upgrade(Statement statement, UpgradeState state) {
+        return Optional.ofNullable(statement.getUpgrade()).filter(upgrade -> upgrade.getState() == state);
+    }
+
+    public static Optional<Savepoint> savepoint(Statement statement, String name) {
+        return statement.getSavepoints().stream()
+                .filter(savepoint -> savepoint.getName().equals(name))
+                .findFirst();
+    }
+
+    /** The oldest in that state. */
+    public static Optional<Savepoint> savepoint(Statement statement, SavepointState state) {
+        return statement.getSavepoints().stream()
+                .filter(savepoint -> savepoint.getState() == state)
+                .findFirst();
+    }
+
+    /** The functions of an open statement that the latest catalog has dropped, or defines by other code. */
+    public static List<ObjectRef> outdatedFunctions(Statement statement, History history) {
+        Optional<Compilation> compiled = compilation(statement);
+        if (!isOpen(statement) || compiled.isEmpty()) {
+            return List.of();
+        }
+        Catalog now = history.latest();
+        Catalog then = history.at(
+                Math.min(now.revision(), currentRun(statement).getOrder().getCatalogRevision()));
+        return compiled.get().getDependencies().stream()
+                .filter(ref ->
+                        ref.getKind() == ObjectKind.FUNCTION && !code(then, ref).equals(code(now, ref)))
+                .toList();
+    }
+
+    private record Code(String className, List<String> digests) {
+        static Code of(CatalogFunction function) {
+            return new Code(
+                    function.getSpec().getClassName(),
+                    function.getArtifacts().stream()
+                            .map(ResolvedArtifact::getDigest)
+                            .toList());
+        }
+    }
+
+    private static Optional<Code> code(Catalog catalog, ObjectRef function) {
+        return catalog.function(function.getDatabase(), function.getName()).map(Code::of);
+    }
+}

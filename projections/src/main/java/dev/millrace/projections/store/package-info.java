@@ -1,0 +1,5 @@
+/** The ordered key-value port that every fold writes to. */
+@NullMarked
+package dev.millrace.projections.store;
+
+import org.jspecify.annotations.NullMarked;
