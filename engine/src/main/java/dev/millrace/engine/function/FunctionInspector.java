@@ -7,6 +7,7 @@ import dev.millrace.schemas.catalog.FunctionKind;
 import dev.millrace.schemas.planner.FunctionInspected;
 import dev.millrace.schemas.planner.InspectFunction;
 import dev.millrace.schemas.planner.Rejected;
+import java.io.IOException;
 import java.io.NotSerializableException;
 import java.lang.reflect.Modifier;
 import org.apache.avro.specific.SpecificRecord;
@@ -21,7 +22,6 @@ import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.table.functions.UserDefinedFunctionHelper;
 import org.apache.flink.table.types.inference.SystemTypeInference;
 import org.apache.flink.table.types.inference.TypeInference;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 
@@ -52,12 +52,12 @@ public final class FunctionInspector {
             return inspector.inspect();
         } catch (Refusal | OutOfMemoryError e) {
             throw e;
-        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+        } catch (ReflectiveOperationException | IOException | RuntimeException | Error e) {
             throw inspector.refusal(e, "failed while it was being set up: " + LoadFailures.describe(e, code.jars()));
         }
     }
 
-    private FunctionInspected inspect() throws ReflectiveOperationException {
+    private FunctionInspected inspect() throws ReflectiveOperationException, IOException {
         Class<? extends UserDefinedFunction> type = functionClass(load());
         UserDefinedFunction function = type.getConstructor().newInstance();
         checkMethodsAndState(function);
@@ -104,17 +104,15 @@ public final class FunctionInspector {
         return type.asSubclass(UserDefinedFunction.class);
     }
 
-    private void checkMethodsAndState(UserDefinedFunction function) {
+    private void checkMethodsAndState(UserDefinedFunction function) throws IOException {
         try {
+            InstantiationUtil.serializeObject(function);
             UserDefinedFunctionHelper.prepareInstance(new Configuration(), function);
+        } catch (NotSerializableException e) {
+            throw refusal("is not serializable: it holds a %s. Make that field transient and set it in open()."
+                    .formatted(e.getMessage()));
         } catch (ValidationException e) {
-            throw refusal(
-                    e,
-                    ExceptionUtils.findThrowable(e, NotSerializableException.class)
-                            .map(field -> ("is not serializable: it holds a %s. Make that field transient and set it"
-                                            + " in open().")
-                                    .formatted(field.getMessage()))
-                            .orElse("is not a valid function: " + e.getMessage()));
+            throw refusal(e, "is not a valid function: " + e.getMessage());
         }
     }
 
