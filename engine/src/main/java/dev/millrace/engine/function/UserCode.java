@@ -4,10 +4,11 @@ import dev.millrace.schemas.planner.LocalJar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.flink.util.MutableURLClassLoader;
 
@@ -16,7 +17,7 @@ public final class UserCode implements AutoCloseable {
     private final JarLoader jarLoader = new JarLoader(Allowlist.configured());
     private final PlanningLoader planningLoader = new PlanningLoader(jarLoader);
     private final List<LocalJar> jars = new ArrayList<>();
-    private final Set<String> providedFactories = new HashSet<>();
+    private final Map<String, LocalJar> providedFactories = new LinkedHashMap<>();
 
     /** For Flink, and as the thread's context class loader. It sees each JAR from the moment that it is added. */
     public MutableURLClassLoader loader() {
@@ -51,21 +52,34 @@ public final class UserCode implements AutoCloseable {
      * @throws dev.millrace.schemas.Refusal if several artifacts have it, or none does and one has a broken factory
      */
     public boolean provideFactory(String identifier, Supplier<List<LocalJar>> candidates) {
-        if (Factories.isBuiltIn(identifier) || providedFactories.contains(identifier)) {
+        if (Factories.isBuiltIn(identifier) || providedFactories.containsKey(identifier)) {
             return true;
         }
         Optional<Factories.Provider> provider = Factories.find(identifier, jars(), candidates);
         provider.ifPresent(found -> {
             add(found.jar());
             found.classNames().forEach(planningLoader::showFactory);
-            providedFactories.add(identifier);
+            providedFactories.put(identifier, found.jar());
         });
         return provider.isPresent();
+    }
+
+    /** Those of the JARs that provide a connector or format that was asked for. */
+    public List<LocalJar> factoryJars() {
+        return providedFactories.values().stream().distinct().toList();
     }
 
     /** A sentence for the user, if the failure comes of a class that is missing, blocked or built for another runtime. */
     public Optional<String> explain(Throwable failure) {
         return LoadFailures.explain(failure, jars);
+    }
+
+    /** The exception and its frame, if the failure began in user code. */
+    public Optional<String> ownException(Throwable failure) {
+        List<Throwable> causes = LoadFailures.causes(failure);
+        return Arrays.stream(causes.get(causes.size() - 1).getStackTrace()).anyMatch(JarLoader::isUserCode)
+                ? Optional.of(LoadFailures.describe(failure, jars))
+                : Optional.empty();
     }
 
     @Override

@@ -1,0 +1,115 @@
+package dev.millrace.engine.planner;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
+
+import dev.millrace.engine.function.UserCode;
+import dev.millrace.engine.planner.catalog.CatalogClient;
+import dev.millrace.engine.planner.catalog.Ddl;
+import dev.millrace.engine.planner.catalog.FunctionDdl;
+import dev.millrace.engine.planner.config.Settings;
+import dev.millrace.engine.planner.script.Script;
+import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.planner.PlannedChange;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Traits;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.StatementSetOperation;
+import org.apache.flink.table.operations.UseCatalogOperation;
+import org.apache.flink.table.operations.UseDatabaseOperation;
+import org.apache.flink.table.operations.command.AddJarOperation;
+import org.apache.flink.table.operations.command.SetOperation;
+import org.apache.flink.table.operations.ddl.CreateCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.CreateTableOperation;
+import org.apache.flink.table.operations.ddl.CreateTempSystemFunctionOperation;
+import org.apache.flink.table.operations.ddl.CreateViewOperation;
+
+/** Takes a script through one session. Whatever is wrong with it comes out as a {@link Refusal}. */
+final class Compile {
+    private final Session session;
+
+    Compile(Session session) {
+        this.session = session;
+    }
+
+    /** What the script's SET lines ask for. They shape the session that the rest is compiled in. */
+    Map<String, String> readSettings(List<Sql> setLines) {
+        var settings = new HashMap<String, String>();
+        for (Sql sql : setLines) {
+            if (!(attempt(sql, operation -> operation) instanceof SetOperation set) || set.getKey().isEmpty()) {
+                throw new Refusal(INVALID, "SET at %s needs the form SET 'key' = 'value'.".formatted(sql.position()));
+            }
+            settings.put(set.getKey().get(), set.getValue().orElse(""));
+        }
+        return settings;
+    }
+
+    SpecificRecord run(Script script) {
+        for (Sql sql : script.prelude()) {
+            if (!sql.startsWith("SET")) {
+                attempt(sql, this::prepare);
+            }
+        }
+        return attempt(script.main(), operation -> plan(script.main(), operation));
+    }
+
+    private <T> T attempt(Sql sql, Function<Operation, T> work) {
+        try {
+            return work.apply(session.parse(sql));
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) { // User code can throw anything, and Scala hides checked exceptions.
+            throw new Failures(session, sql).refusalFor(e);
+        }
+    }
+
+    private Operation prepare(Operation operation) {
+        var functionDdl = new FunctionDdl(session.client, session.functions);
+        if (operation instanceof AddJarOperation add) {
+            session.functions.addJar(add.getPath());
+        } else if (operation instanceof CreateCatalogFunctionOperation create) {
+            functionDdl.declareTemporary(create);
+        } else if (operation instanceof CreateTempSystemFunctionOperation create) {
+            functionDdl.declareTemporary(create);
+        } else if (operation instanceof UseCatalogOperation use) {
+            session.client.checkCatalog(use.getCatalogName());
+        } else if (operation instanceof UseDatabaseOperation use) {
+            session.client.checkCatalog(use.getCatalogName());
+            session.useDatabase(use.getDatabaseName());
+        } else if (operation instanceof CreateTableOperation || operation instanceof CreateViewOperation) {
+            session.flink.executeInternal(operation);
+        } else {
+            throw new Refusal(UNSUPPORTED, "CREATE TEMPORARY TABLE AS is not supported. Use CREATE TEMPORARY VIEW.");
+        }
+        return operation;
+    }
+
+    private SpecificRecord plan(Sql sql, Operation operation) {
+        if (ScriptRules.isDdl(sql)) {
+            SpecificRecord request =
+                    new Ddl(session.client, session.functions, session.dependencies, session.flink).requestFor(sql, operation);
+            Traits traits = Traits.newBuilder()
+                    .setSqlKind(SqlKinds.of(sql, operation))
+                    .setExecution(Execution.CATALOG)
+                    .build();
+            return new PlannedChange(session.compilation(traits), request);
+        } else if (operation instanceof QueryOperation query) {
+            return new Jobs(session).query(query);
+        } else if (operation instanceof ModifyOperation insert) {
+            return new Jobs(session).insert("INSERT_INTO", List.of(insert));
+        } else if (operation instanceof StatementSetOperation set) {
+            return new Jobs(session).insert("STATEMENT_SET", set.getOperations());
+        }
+        return new Answers(session).answer(sql, operation);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.millrace.engine.planner;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.engine.planner.catalog.CatalogClient.UnansweredException;
+import dev.millrace.engine.planner.catalog.Views.BrokenViewException;
+import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.schemas.Refusal;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.util.ExceptionUtils;
+
+/** Finds the cause in one of Flink's chains of exceptions, and where in the user's text it lies. */
+final class Failures {
+    private static final int MAX_CAUSES = 100;
+    private static final int MAX_LENGTH = 1500;
+    private static final Pattern POSITION =
+            Pattern.compile("(?:From|At) (line \\d+, column \\d+)(?: to line \\d+, column \\d+)?:? ?");
+    private static final Pattern TABLE =
+            Pattern.compile("Unable to create a (?:source|sink) for (\\w+) table '(?:[^.]*\\.)*?([^.]*\\.[^.]*)'\\.\\n");
+
+    private final Session session;
+    private final Sql sql;
+
+    Failures(Session session, Sql sql) {
+        this.session = session;
+        this.sql = sql;
+    }
+
+    static Refusal ofConfiguration(RuntimeException failure) {
+        return refusal("The configuration cannot be used: " + Wording.plain(innermostMessage(causesOf(failure))));
+    }
+
+    /** Throws instead if the statement is not at fault. */
+    Refusal refusalFor(Throwable failure) {
+        ExceptionUtils.findThrowable(failure, UnansweredException.class).ifPresent(unanswered -> {
+            throw unanswered;
+        });
+        ExceptionUtils.findThrowable(failure, OutOfMemoryError.class).ifPresent(exhausted -> {
+            throw exhausted;
+        });
+        List<Throwable> causes = causesOf(failure);
+        Optional<Throwable> brokenView =
+                causes.stream().filter(BrokenViewException.class::isInstance).reduce((outer, inner) -> inner);
+        String cause = knownCause(failure).orElseGet(() -> flinksCause(causes, brokenView.isEmpty()));
+        return refusal(brokenView
+                .map(view -> "%s This is in %s, which ALTER VIEW can repair.".formatted(cause, view.getMessage()))
+                .orElse(cause));
+    }
+
+    private Optional<String> knownCause(Throwable failure) {
+        return ExceptionUtils.findThrowable(failure, Refusal.class)
+                .map(Refusal::getMessage)
+                .or(() -> session.code.explain(failure))
+                .or(() -> session.code.ownException(failure).map(thrown -> "User code threw while planning: " + thrown))
+                .or(() -> ExceptionUtils.findThrowable(failure, StackOverflowError.class)
+                        .map(overflow -> "The statement at %s is nested too deeply. Move parts of it into views."
+                                .formatted(sql.position())));
+    }
+
+    private String flinksCause(List<Throwable> causes, boolean inStatement) {
+        List<String> messages = messagesOf(causes);
+        Optional<String> syntax = messages.stream().flatMap(message -> Wording.syntax(message).stream()).findFirst();
+        if (syntax.isPresent()) {
+            return sql.inScript(syntax.get());
+        }
+        String innermost = POSITION.matcher(innermostMessage(causes)).replaceFirst("");
+        String cause = Wording.call(messages, session.functions).orElseGet(() -> Wording.plain(innermost));
+        Optional<Matcher> table = first(TABLE, messages);
+        if (table.isPresent()) {
+            return "%s This is in the options for %s table '%s'."
+                    .formatted(cause, table.get().group(1), table.get().group(2));
+        }
+        // An expression of a table is parsed apart from the statement, so its positions mean nothing there.
+        boolean inExpression = messages.stream().anyMatch(message -> message.startsWith("Invalid SQL expression"));
+        return first(POSITION, messages)
+                .filter(position -> inStatement && !inExpression)
+                .map(position -> Wording.located(cause, sql.inScript(position.group(1))))
+                .orElse(cause);
+    }
+
+    private static Optional<Matcher> first(Pattern pattern, List<String> messages) {
+        return messages.stream().map(pattern::matcher).filter(Matcher::find).findFirst();
+    }
+
+    private static String innermostMessage(List<Throwable> causes) {
+        List<String> messages = messagesOf(causes);
+        Throwable root = causes.get(causes.size() - 1);
+        if (root.getMessage() == null && root.getStackTrace().length > 0) {
+            return "Flink cannot plan this statement: %s in %s".formatted(root, root.getStackTrace()[0].getClassName());
+        }
+        String innermost = messages.isEmpty() ? root.toString() : messages.get(messages.size() - 1);
+        // The reason why a value does not parse says nothing of its key.
+        return messages.stream()
+                .filter(message -> message.startsWith("Invalid value for option") && !message.equals(innermost))
+                .findFirst()
+                .map(option -> option + " " + innermost)
+                .orElse(innermost);
+    }
+
+    private static List<String> messagesOf(List<Throwable> causes) {
+        return causes.stream().map(Throwable::getMessage).filter(Objects::nonNull).toList();
+    }
+
+    private static List<Throwable> causesOf(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
+    }
+
+    private static Refusal refusal(String message) {
+        return new Refusal(INVALID, message.length() > MAX_LENGTH ? message.substring(0, MAX_LENGTH) + "..." : message);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.engine.planner;
+
+import java.util.List;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.api.internal.TableEnvironmentImpl;
+import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.catalog.CatalogStoreHolder;
+import org.apache.flink.table.catalog.FunctionCatalog;
+import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
+import org.apache.flink.table.delegation.Executor;
+import org.apache.flink.table.delegation.Planner;
+import org.apache.flink.table.delegation.PlannerFactory;
+import org.apache.flink.table.delegation.StreamExecutorFactory;
+import org.apache.flink.table.module.ModuleManager;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.planner.loader.PlannerModule;
+import org.apache.flink.table.resource.ResourceManager;
+import org.apache.flink.util.MutableURLClassLoader;
+
+/** A table environment put together from our parts, without the class path scans that Flink's own factory makes. */
+final class Flink extends TableEnvironmentImpl {
+    private static final PlannerFactory PLANNERS = PlannerModule.getInstance().loadPlannerFactory();
+    private static final StreamExecutorFactory EXECUTORS =
+            (StreamExecutorFactory) PlannerModule.getInstance().loadExecutorFactory();
+
+    private Flink(PlannerFactory.Context parts, ResourceManager resources, Planner planner, boolean streaming) {
+        super(
+                parts.getCatalogManager(),
+                parts.getModuleManager(),
+                resources,
+                parts.getTableConfig(),
+                parts.getExecutor(),
+                parts.getFunctionCatalog(),
+                planner,
+                streaming);
+    }
+
+    /** Functions are looked up through {@code functionScope}, and all else through {@code catalogs}. */
+    static Flink assemble(
+            Configuration configuration,
+            boolean streaming,
+            MutableURLClassLoader loader,
+            CatalogManager catalogs,
+            CatalogManager functionScope,
+            ModuleManager modules) {
+        Executor executor = EXECUTORS.create(new StreamExecutionEnvironment(configuration, loader));
+        TableConfig config = TableConfig.getDefault();
+        config.addConfiguration(configuration);
+        var resources = new ResourceManager(configuration, loader);
+        var functions = new FunctionCatalog(config, resources, functionScope, modules);
+        var parts = new PlannerFactory.DefaultPlannerContext(executor, config, loader, modules, catalogs, functions);
+        return new Flink(parts, resources, PLANNERS.create(parts), streaming);
+    }
+
+    static CatalogManager managerOf(String name, Catalog catalog, Configuration configuration, ClassLoader loader) {
+        return CatalogManager.newBuilder()
+                .classLoader(loader)
+                .config(configuration)
+                .defaultCatalog(name, catalog)
+                .catalogStoreHolder(CatalogStoreHolder.newBuilder()
+                        .catalogStore(new GenericInMemoryCatalogStore())
+                        .config(configuration)
+                        .classloader(loader)
+                        .build())
+                .build();
+    }
+
+    List<Transformation<?>> optimize(List<ModifyOperation> sinks) {
+        return translate(sinks);
+    }
+
+    StreamGraph toStreamGraph(List<Transformation<?>> transformations, String jobName) {
+        return (StreamGraph) execEnv.createPipeline(transformations, tableConfig.getConfiguration(), jobName);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.millrace.engine.planner;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Traits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.apache.flink.streaming.api.transformations.WithBoundedness;
+import org.apache.flink.table.operations.ModifyOperation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.SinkModifyOperation;
+import org.apache.flink.util.InstantiationUtil;
+
+/** Turns queries and inserts into job graphs. */
+final class Jobs {
+    private final Session session;
+    private final Flink flink;
+
+    Jobs(Session session) {
+        this.session = session;
+        this.flink = session.flink;
+    }
+
+    PlannedJob query(QueryOperation query) {
+        var sink = new QuerySink(query, flink.getConfig().getLocalTimeZone());
+        List<Transformation<?>> plan = flink.optimize(List.of(sink.operation()));
+        Traits traits = Traits.newBuilder()
+                .setSqlKind("SELECT")
+                .setExecution(Execution.QUERY)
+                .setBounded(isBounded(plan))
+                .setAppendOnly(sink.isAppendOnly())
+                .setUpsertColumns(sink.isAppendOnly() ? List.of() : UpsertColumns.of(query))
+                .setResultSchema(ResultSchemas.toJson(query.getResolvedSchema()))
+                .build();
+        return job(traits, flink.toStreamGraph(plan, "query"));
+    }
+
+    PlannedJob insert(String sqlKind, List<ModifyOperation> inserts) {
+        List<Transformation<?>> plan = flink.optimize(inserts);
+        boolean bounded = isBounded(plan);
+        if (bounded) {
+            session.settings.limitRestarts(flink.getConfig().getConfiguration());
+        }
+        StreamGraph graph = flink.toStreamGraph(plan, "insert into " + targetsOf(inserts));
+        if (session.settings.isStreaming()) {
+            OperatorUids.assign(graph);
+        }
+        Traits traits = Traits.newBuilder()
+                .setSqlKind(sqlKind)
+                .setExecution(Execution.INSERT)
+                .setBounded(bounded)
+                .build();
+        return job(traits, graph);
+    }
+
+    private PlannedJob job(Traits traits, StreamGraph graph) {
+        try {
+            // This overload serialises on the calling thread; the others start a pool for each job.
+            byte[] jobGraph = InstantiationUtil.serializeObject(StreamingJobGraphGenerator.createJobGraph(graph));
+            return new PlannedJob(
+                    session.compilation(traits), ByteBuffer.wrap(jobGraph), session.code.jars(), isRepeatable());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A batch plan holds the time at which it was made, and choices based on the sizes of files. */
+    private boolean isRepeatable() {
+        return session.settings.isStreaming()
+                && session.connectors.isRepeatable()
+                && !session.functions.carryState()
+                && !FlinkInternals.ranUserFunction();
+    }
+
+    private static boolean isBounded(List<Transformation<?>> plan) {
+        return plan.stream()
+                .flatMap(sink -> sink.getTransitivePredecessors().stream())
+                .noneMatch(step -> step instanceof WithBoundedness source
+                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+    }
+
+    private static String targetsOf(List<ModifyOperation> inserts) {
+        return inserts.stream()
+                .map(insert -> ((SinkModifyOperation) insert).getContextResolvedTable().getIdentifier().getObjectName())
+                .distinct()
+                .collect(joining(", "));
+    }
+}

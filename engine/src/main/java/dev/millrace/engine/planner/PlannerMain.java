@@ -1,0 +1,64 @@
+package dev.millrace.engine.planner;
+
+import dev.millrace.engine.ParentLink;
+import dev.millrace.engine.function.FunctionInspector;
+import dev.millrace.engine.function.PlannerHealth;
+import dev.millrace.schemas.channel.Channel;
+import dev.millrace.schemas.planner.CheckHealth;
+import dev.millrace.schemas.planner.InspectFunction;
+import dev.millrace.schemas.planner.PlanStatement;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.apache.avro.specific.SpecificRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The planner process. It warms up, then answers the service's calls one at a time. */
+public final class PlannerMain {
+    private static final Logger LOG = LoggerFactory.getLogger(PlannerMain.class);
+
+    /** Calcite recurses over expressions, and generated SQL has long chains of OR and UNION. */
+    private static final long STACK_BYTES = 32 << 20;
+
+    private final BlockingQueue<Runnable> calls = new LinkedBlockingQueue<>();
+    private final Channel service;
+
+    private PlannerMain() throws IOException {
+        service = ParentLink.connect(this::answer, calls::add);
+    }
+
+    public static void main(String[] args) throws IOException {
+        var planner = new PlannerMain();
+        new Thread(null, planner::serve, "planner", STACK_BYTES).start();
+    }
+
+    /** However this ends, so does the process, and the service starts another. */
+    private void serve() {
+        try {
+            WarmUp.run();
+            while (true) {
+                calls.take().run();
+            }
+        } catch (InterruptedException | RuntimeException | Error e) {
+            LOG.error("The planner cannot go on", e);
+            service.close();
+        }
+    }
+
+    private SpecificRecord answer(SpecificRecord call) {
+        try {
+            if (call instanceof PlanStatement statement) {
+                return StatementPlanner.plan(statement, question -> service.call(question).join());
+            } else if (call instanceof InspectFunction function) {
+                return FunctionInspector.answer(function);
+            } else if (call instanceof CheckHealth) {
+                return PlannerHealth.check();
+            }
+            throw new IllegalArgumentException("A planner does not answer " + call.getSchema().getName());
+        } finally {
+            // User code may have interrupted this thread, which must not end the process.
+            var unused = Thread.interrupted();
+        }
+    }
+}

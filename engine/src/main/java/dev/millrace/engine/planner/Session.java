@@ -1,0 +1,84 @@
+package dev.millrace.engine.planner;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+
+import dev.millrace.engine.function.UserCode;
+import dev.millrace.engine.planner.catalog.CatalogClient;
+import dev.millrace.engine.planner.catalog.Connectors;
+import dev.millrace.engine.planner.catalog.Dependencies;
+import dev.millrace.engine.planner.catalog.EnvironmentCatalog;
+import dev.millrace.engine.planner.catalog.FunctionSearch;
+import dev.millrace.engine.planner.catalog.Functions;
+import dev.millrace.engine.planner.config.Settings;
+import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.planner.LocalJar;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Traits;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.operations.Operation;
+
+/** Everything that one compile works with. Nothing in it is used again. */
+final class Session {
+    final CatalogClient client;
+    final UserCode code;
+    final Settings settings;
+    final Dependencies dependencies = new Dependencies();
+    final Functions functions;
+    final Connectors connectors;
+    final FunctionSearch functionSearch;
+    final Flink flink;
+
+    private final EnvironmentCatalog catalog;
+
+    Session(CatalogClient client, UserCode code, Settings settings) {
+        this.client = client;
+        this.code = code;
+        this.settings = settings;
+        functions = new Functions(client, code, dependencies);
+        connectors = new Connectors(client, code);
+        catalog = new EnvironmentCatalog(client, functions, dependencies, this::flink);
+
+        Configuration configuration = settings.toConfiguration();
+        CatalogManager catalogs = Flink.managerOf(client.catalogName(), catalog, configuration, code.loader());
+        CatalogManager functionScope = Flink.managerOf(client.catalogName(), catalog, configuration, code.loader());
+        functionSearch =
+                new FunctionSearch(functions, functionScope, this::currentDatabase, FlinkInternals.PLANNER_BUILT_INS);
+        functionSearch.loadModule(connectors.factoryIdentifier(), connectors);
+        flink = Flink.assemble(
+                configuration, settings.isStreaming(), code.loader(), catalogs, functionScope, functionSearch);
+    }
+
+    String currentDatabase() {
+        return flink.getCurrentDatabase();
+    }
+
+    void useDatabase(String name) {
+        if (name.isBlank() || !catalog.databaseExists(name)) {
+            throw new Refusal(
+                    NOT_FOUND,
+                    "Database '%s' does not exist in catalog `%s`. Use `default`, from where CREATE DATABASE can add it."
+                            .formatted(name, client.catalogName()));
+        }
+        flink.useDatabase(name);
+    }
+
+    Operation parse(Sql sql) {
+        functions.noteCallsIn(sql.text());
+        return flink.getParser().parse(sql.text()).get(0);
+    }
+
+    Compilation compilation(Traits traits) {
+        return new Compilation(
+                traits,
+                code.jars().stream().map(LocalJar::getArtifact).toList(),
+                dependencies.ofStatement(),
+                functions.jarUris(),
+                connectors.jarUris());
+    }
+
+    private Flink flink() {
+        return flink;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.engine.planner;
+
+import dev.millrace.engine.function.UserCode;
+import dev.millrace.engine.planner.catalog.CatalogClient;
+import dev.millrace.engine.planner.config.Settings;
+import dev.millrace.engine.planner.script.Script;
+import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.planner.PlanStatement;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.statement.Execution;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+
+/** Plans one statement. Flink's planner keeps static state, so a process must plan only one at a time. */
+final class StatementPlanner {
+    private final PlanStatement request;
+    private final CatalogClient client;
+
+    private StatementPlanner(PlanStatement request, UnaryOperator<SpecificRecord> service) {
+        this.request = request;
+        this.client = new CatalogClient(request.getEnvironment(), service);
+    }
+
+    /** Returns Answered, PlannedChange, PlannedJob or Rejected. {@code service} answers the catalog's calls. */
+    static SpecificRecord plan(PlanStatement request, UnaryOperator<SpecificRecord> service) {
+        try {
+            return new StatementPlanner(request, service).plan();
+        } catch (Refusal refusal) {
+            return new Rejected(refusal.getMessage());
+        }
+    }
+
+    private SpecificRecord plan() {
+        Script script = Script.of(request.getSql());
+        ScriptRules.check(script);
+        if (!request.getCurrentCatalog().isEmpty()) {
+            client.checkCatalog(request.getCurrentCatalog());
+        }
+        Execution execution = ScriptRules.configuredAs(script.main());
+        Settings settings = settingsFor(script, execution);
+        if (execution == Execution.QUERY && settings.leavesModeOpen() && script.main().ordersItsResult()) {
+            try {
+                return compile(script, settings.inBatchMode());
+            } catch (Refusal notAsBatch) {
+                // Only batch mode gives rows in order, but it takes no endless or changing input.
+                return compile(script, settings);
+            }
+        }
+        return compile(script, settings);
+    }
+
+    private Settings settingsFor(Script script, Execution execution) {
+        List<Sql> setLines =
+                script.prelude().stream().filter(sql -> sql.startsWith("SET")).toList();
+        Map<String, String> set = setLines.isEmpty()
+                ? Map.of()
+                : inSession(
+                        Settings.of(Execution.CATALOG, 1, List.of()),
+                        session -> new Compile(session).readSettings(setLines));
+        Map<String, String> overrides =
+                switch (execution) {
+                    case QUERY -> request.getQueryOverrides();
+                    case INSERT -> request.getInsertOverrides();
+                    case CATALOG -> Map.of();
+                };
+        return Settings.of(execution, request.getParallelism(), List.of(request.getConfiguration(), set, overrides));
+    }
+
+    private SpecificRecord compile(Script script, Settings settings) {
+        return inSession(settings, session -> {
+            if (!request.getCurrentDatabase().isEmpty()) {
+                session.useDatabase(request.getCurrentDatabase());
+            }
+            return new Compile(session).run(script);
+        });
+    }
+
+    private <T> T inSession(Settings settings, Function<Session, T> work) {
+        try (var code = new UserCode();
+                var context = TemporaryClassLoaderContext.of(code.loader())) {
+            return work.apply(open(code, settings));
+        } finally {
+            FlinkInternals.forgetCompile();
+        }
+    }
+
+    private Session open(UserCode code, Settings settings) {
+        try {
+            return new Session(client, code, settings);
+        } catch (RuntimeException e) {
+            throw Failures.ofConfiguration(e);
+        }
+    }
+}

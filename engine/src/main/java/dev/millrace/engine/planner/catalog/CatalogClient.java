@@ -1,0 +1,96 @@
+package dev.millrace.engine.planner.catalog;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.planner.GetObject;
+import dev.millrace.schemas.planner.ListFactoryJars;
+import dev.millrace.schemas.planner.ListObjects;
+import dev.millrace.schemas.planner.LocalJar;
+import dev.millrace.schemas.planner.LocalJars;
+import dev.millrace.schemas.planner.Names;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.planner.ResolveJar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecord;
+
+/** One statement's questions to the service. Its revision does not move, so each is asked once. */
+public final class CatalogClient {
+    /** The service could not answer, which says nothing about the statement. */
+    public static final class UnansweredException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        UnansweredException(RuntimeException cause) {
+            super("The catalog could not be read: " + cause.getMessage(), cause);
+        }
+    }
+
+    private final String environment;
+    private final UnaryOperator<SpecificRecord> service;
+    private final Map<SpecificRecord, SpecificRecord> answers = new HashMap<>();
+
+    public CatalogClient(String environment, UnaryOperator<SpecificRecord> service) {
+        this.environment = environment;
+        this.service = service;
+    }
+
+    public String catalogName() {
+        return ObjectRefs.catalogName(environment);
+    }
+
+    /** Throws {@link Refusal} for any catalog but the environment's own. */
+    public void checkCatalog(String name) {
+        if (!name.equals(catalogName())) {
+            throw new Refusal(
+                    INVALID,
+                    "Catalog '%s' does not exist. The only catalog of environment '%s' is `%s`."
+                            .formatted(name, environment, catalogName()));
+        }
+    }
+
+    String environment() {
+        return environment;
+    }
+
+    <T> Optional<T> find(ObjectRef object, Class<T> type) {
+        return Optional.of(ask(new GetObject(object))).filter(type::isInstance).map(type::cast);
+    }
+
+    List<String> names(ObjectKind kind, String database) {
+        return ((Names) ask(new ListObjects(kind, database))).getNames();
+    }
+
+    List<String> databases() {
+        return Stream.concat(Stream.of(ObjectRefs.DEFAULT_DATABASE), names(ObjectKind.DATABASE, "").stream())
+                .distinct()
+                .toList();
+    }
+
+    LocalJar resolveJar(String uri) {
+        SpecificRecord answer = ask(new ResolveJar(uri));
+        if (answer instanceof Rejected rejected) {
+            throw new Refusal(INVALID, rejected.getMessage());
+        }
+        return (LocalJar) answer;
+    }
+
+    List<LocalJar> factoryJars() {
+        return ((LocalJars) ask(new ListFactoryJars())).getJars();
+    }
+
+    private SpecificRecord ask(SpecificRecord call) {
+        try {
+            return answers.computeIfAbsent(call, service);
+        } catch (RuntimeException e) {
+            throw new UnansweredException(e);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.engine.planner.catalog;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.engine.function.UserCode;
+import dev.millrace.schemas.ArtifactUri;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.planner.LocalJar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.module.Module;
+
+/** Stands between Flink and every connector, where a table's options are final: hints have been applied. */
+public final class Connectors implements Module, DynamicTableSourceFactory, DynamicTableSinkFactory {
+    private static final Set<String> KAFKA = Set.of("kafka", "upsert-kafka");
+
+    /** Flink's own default is an hour, and a broker refuses more than 15 minutes unless told otherwise. */
+    private static final String TRANSACTION_TIMEOUT_MILLIS = "840000";
+
+    private final CatalogClient client;
+    private final UserCode code;
+    private boolean repeatable = true;
+
+    public Connectors(CatalogClient client, UserCode code) {
+        this.client = client;
+        this.code = code;
+    }
+
+    /** The artifact versions that provide a connector or a format in use. */
+    public List<String> jarUris() {
+        return code.factoryJars().stream()
+                .map(LocalJar::getArtifact)
+                .map(jar -> ArtifactUri.pinned(client.environment(), jar.getName(), jar.getVersion()).toString())
+                .toList();
+    }
+
+    /** Whether every connector and format is known to plan from its options alone. */
+    public boolean isRepeatable() {
+        return repeatable && code.factoryJars().isEmpty();
+    }
+
+    @Override
+    public DynamicTableSource createDynamicTableSource(Context table) {
+        provideFactories(table);
+        // The partitions of a folder are listed while planning.
+        repeatable &= !table.getCatalogTable().isPartitioned();
+        return FactoryUtil.createDynamicTableSource(
+                null,
+                table.getObjectIdentifier(),
+                table.getCatalogTable(),
+                table.getEnrichmentOptions(),
+                table.getConfiguration(),
+                table.getClassLoader(),
+                table.isTemporary());
+    }
+
+    @Override
+    public DynamicTableSink createDynamicTableSink(Context table) {
+        String connector = provideFactories(table);
+        // The names of a file sink's parts are drawn while planning.
+        repeatable &= !connector.equals("filesystem");
+        var options = new HashMap<>(table.getCatalogTable().getOptions());
+        if (KAFKA.contains(connector)) {
+            options.putIfAbsent("properties.transaction.timeout.ms", TRANSACTION_TIMEOUT_MILLIS);
+        }
+        return FactoryUtil.createDynamicTableSink(
+                null,
+                table.getObjectIdentifier(),
+                table.getCatalogTable().copy(options),
+                table.getEnrichmentOptions(),
+                table.getConfiguration(),
+                table.getClassLoader(),
+                table.isTemporary());
+    }
+
+    @Override
+    public Optional<DynamicTableSourceFactory> getTableSourceFactory() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Optional<DynamicTableSinkFactory> getTableSinkFactory() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public String factoryIdentifier() {
+        return "millrace";
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of();
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Set.of();
+    }
+
+    /** Returns the connector's identifier. */
+    private String provideFactories(Context table) {
+        Map<String, String> options = table.getCatalogTable().getOptions();
+        String name = table.getObjectIdentifier().getObjectName();
+        String connector = options.get("connector");
+        if (connector == null) {
+            throw new Refusal(
+                    INVALID,
+                    "Table '%s' has no 'connector' option. Give it one, as in WITH ('connector' = 'kafka', ...)."
+                            .formatted(name));
+        }
+        provide(name, "connector", connector);
+        for (String key : List.of("format", "key.format", "value.format")) {
+            Optional.ofNullable(options.get(key)).ifPresent(format -> provide(name, key, format));
+        }
+        return connector;
+    }
+
+    private void provide(String table, String option, String identifier) {
+        if (!code.provideFactory(identifier, client::factoryJars)) {
+            throw new Refusal(
+                    INVALID,
+                    ("Table '%s' has '%s' = '%s', which is neither built in nor provided by an artifact."
+                                    + " Check its spelling, or upload its JAR.")
+                            .formatted(table, option, identifier));
+        }
+    }
+}

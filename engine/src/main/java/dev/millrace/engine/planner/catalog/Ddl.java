@@ -1,0 +1,194 @@
+package dev.millrace.engine.planner.catalog;
+
+import static dev.millrace.schemas.catalog.ObjectKind.TABLE;
+import static dev.millrace.schemas.catalog.ObjectKind.VIEW;
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
+
+import dev.millrace.engine.planner.catalog.Dependencies.Traced;
+import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.Database;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.View;
+import dev.millrace.schemas.request.DropDatabase;
+import dev.millrace.schemas.request.DropObject;
+import dev.millrace.schemas.request.PutDatabase;
+import dev.millrace.schemas.request.PutTable;
+import dev.millrace.schemas.request.PutView;
+import dev.millrace.schemas.request.RenameObject;
+import dev.millrace.schemas.request.WriteMode;
+import java.util.List;
+import java.util.TreeMap;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.table.api.internal.TableEnvironmentInternal;
+import org.apache.flink.table.catalog.CatalogDatabase;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.CatalogView;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
+import org.apache.flink.table.operations.NopOperation;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.ddl.AlterCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.AlterDatabaseOperation;
+import org.apache.flink.table.operations.ddl.AlterTableChangeOperation;
+import org.apache.flink.table.operations.ddl.AlterTableRenameOperation;
+import org.apache.flink.table.operations.ddl.AlterViewAsOperation;
+import org.apache.flink.table.operations.ddl.AlterViewRenameOperation;
+import org.apache.flink.table.operations.ddl.CreateCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.CreateDatabaseOperation;
+import org.apache.flink.table.operations.ddl.CreateTableOperation;
+import org.apache.flink.table.operations.ddl.CreateViewOperation;
+import org.apache.flink.table.operations.ddl.DropCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.DropDatabaseOperation;
+import org.apache.flink.table.operations.ddl.DropTableOperation;
+import org.apache.flink.table.operations.ddl.DropViewOperation;
+import org.jspecify.annotations.Nullable;
+
+/** Turns parsed DDL into the request that would carry it out. Whether its object exists is for the decider to judge. */
+public final class Ddl {
+    private final CatalogClient client;
+    private final Functions functions;
+    private final FunctionDdl functionDdl;
+    private final Dependencies dependencies;
+    private final TableEnvironmentInternal flink;
+
+    public Ddl(CatalogClient client, Functions functions, Dependencies dependencies, TableEnvironmentInternal flink) {
+        this.client = client;
+        this.functions = functions;
+        this.functionDdl = new FunctionDdl(client, functions);
+        this.dependencies = dependencies;
+        this.flink = flink;
+    }
+
+    /** Null where there is nothing to do. */
+    public @Nullable SpecificRecord requestFor(Sql sql, Operation operation) {
+        if (operation instanceof NopOperation) {
+            return null;
+        }
+        if (sql.startsWith("CREATE")) {
+            return create(sql, operation);
+        }
+        return sql.startsWith("DROP") ? drop(sql, operation) : alter(sql, operation);
+    }
+
+    private SpecificRecord create(Sql sql, Operation operation) {
+        if (operation instanceof CreateTableOperation create) {
+            return putTable(create.getTableIdentifier(), create.getCatalogTable(), mode(sql, create.isIgnoreIfExists()));
+        } else if (operation instanceof CreateViewOperation create) {
+            return putView(create.getViewIdentifier(), create.getCatalogView(), mode(sql, create.isIgnoreIfExists()));
+        } else if (operation instanceof CreateCatalogFunctionOperation create) {
+            return functionDdl.create(create, mode(sql, create.isIgnoreIfExists()));
+        } else if (operation instanceof CreateDatabaseOperation create) {
+            client.checkCatalog(create.getCatalogName());
+            return putDatabase(
+                    create.getDatabaseName(), create.getCatalogDatabase(), mode(sql, create.isIgnoreIfExists()));
+        }
+        throw unsupported(sql);
+    }
+
+    private @Nullable SpecificRecord alter(Sql sql, Operation operation) {
+        if (operation instanceof AlterTableChangeOperation alter) {
+            return putTable(alter.getTableIdentifier(), alter.getNewTable(), WriteMode.REPLACE);
+        } else if (operation instanceof AlterTableRenameOperation alter) {
+            return rename(
+                    ref(TABLE, alter.getTableIdentifier()), alter.getNewTableIdentifier(), alter.ignoreIfTableNotExists());
+        } else if (operation instanceof AlterViewAsOperation alter) {
+            return putView(alter.getViewIdentifier(), alter.getNewView(), WriteMode.REPLACE);
+        } else if (operation instanceof AlterViewRenameOperation alter) {
+            return rename(ref(VIEW, alter.getViewIdentifier()), alter.getNewViewIdentifier(), false);
+        } else if (operation instanceof AlterCatalogFunctionOperation alter) {
+            return functionDdl.alter(alter);
+        } else if (operation instanceof AlterDatabaseOperation alter) {
+            return putDatabase(alter.getDatabaseName(), alter.getCatalogDatabase(), WriteMode.REPLACE);
+        }
+        throw unsupported(sql);
+    }
+
+    private SpecificRecord drop(Sql sql, Operation operation) {
+        if (operation instanceof DropTableOperation drop) {
+            return new DropObject(ref(TABLE, drop.getTableIdentifier()), drop.isIfExists());
+        } else if (operation instanceof DropViewOperation drop) {
+            return new DropObject(ref(VIEW, drop.getViewIdentifier()), drop.isIfExists());
+        } else if (operation instanceof DropCatalogFunctionOperation drop) {
+            return new DropObject(functionDdl.ref(drop.getFunctionIdentifier()), drop.isIfExists());
+        } else if (operation instanceof DropDatabaseOperation drop) {
+            client.checkCatalog(drop.getCatalogName());
+            return new DropDatabase(drop.getDatabaseName(), drop.isIfExists(), drop.isCascade());
+        }
+        throw unsupported(sql);
+    }
+
+    /** The new definition is resolved afresh, so that what only the old one or a LIKE source used is left out. */
+    private PutTable putTable(ObjectIdentifier identifier, CatalogTable table, WriteMode mode) {
+        CatalogTable declared = table instanceof ResolvedCatalogTable known ? known.getOrigin() : table;
+        Traced<ResolvedCatalogTable> resolved =
+                dependencies.trace(() -> flink.getCatalogManager().resolveCatalogTable(declared));
+        return new PutTable(TableRecords.toRecord(ref(TABLE, identifier), resolved.value(), resolved.used()), mode);
+    }
+
+    /** Compiling the text to be stored finds its dependencies, and proves that it can be read back. */
+    private PutView putView(ObjectIdentifier identifier, CatalogView declared, WriteMode mode) {
+        ObjectRef name = ref(VIEW, identifier);
+        ResolvedCatalogView view = flink.getCatalogManager().resolveCatalogView(declared);
+        functions.noteCallsIn(view.getExpandedQuery());
+        List<ObjectRef> used = dependencies
+                .trace(() -> flink.getParser().parse(view.getExpandedQuery()))
+                .used();
+        if (used.contains(name) && mode != WriteMode.CREATE && mode != WriteMode.CREATE_IF_ABSENT) {
+            throw new Refusal(
+                    INVALID,
+                    "The %s would read from itself. Base it on other tables or views."
+                            .formatted(ObjectRefs.describe(name)));
+        }
+        View.Builder record = View.newBuilder()
+                .setDatabase(name.getDatabase())
+                .setName(name.getName())
+                .setColumns(TableRecords.columnsOf(view.getResolvedSchema()))
+                .setOriginalQuery(view.getOriginalQuery())
+                .setExpandedQuery(view.getExpandedQuery())
+                .setDependencies(used);
+        if (view.getComment() != null && !view.getComment().isEmpty()) {
+            record.setComment(view.getComment());
+        }
+        return new PutView(record.build(), mode);
+    }
+
+    private static PutDatabase putDatabase(String name, CatalogDatabase database, WriteMode mode) {
+        return new PutDatabase(new Database(name, database.getComment(), new TreeMap<>(database.getProperties())), mode);
+    }
+
+    private RenameObject rename(ObjectRef object, ObjectIdentifier target, boolean ifExists) {
+        if (!ref(object.getKind(), target).getDatabase().equals(object.getDatabase())) {
+            throw new Refusal(
+                    UNSUPPORTED,
+                    "The %s can be renamed only within its database. Write RENAME TO `%s`.`%s`, or create it anew."
+                            .formatted(ObjectRefs.describe(object), object.getDatabase(), target.getObjectName()));
+        }
+        return new RenameObject(object, target.getObjectName(), ifExists);
+    }
+
+    private ObjectRef ref(ObjectKind kind, ObjectIdentifier identifier) {
+        client.checkCatalog(identifier.getCatalogName());
+        return ObjectRefs.of(kind, identifier.getDatabaseName(), identifier.getObjectName());
+    }
+
+    /** Flink's parser accepts OR REPLACE and then forgets it. */
+    private static WriteMode mode(Sql sql, boolean ifNotExists) {
+        if (ifNotExists) {
+            return WriteMode.CREATE_IF_ABSENT;
+        }
+        return sql.startsWith("CREATE OR REPLACE") ? WriteMode.CREATE_OR_REPLACE : WriteMode.CREATE;
+    }
+
+    private static Refusal unsupported(Sql sql) {
+        return new Refusal(
+                UNSUPPORTED,
+                sql.startsWith("ALTER TABLE")
+                        ? "Partitions are not kept in the catalog. A connector finds them in the table's data."
+                        : "CREATE TABLE AS is not supported. Submit CREATE TABLE, then INSERT INTO.");
+    }
+}

@@ -1,0 +1,83 @@
+package dev.millrace.engine.planner.catalog;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
+
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.FunctionSpec;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.request.PutFunctions;
+import dev.millrace.schemas.request.WriteMode;
+import java.util.List;
+import org.apache.flink.table.catalog.CatalogFunction;
+import org.apache.flink.table.catalog.FunctionLanguage;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.operations.ddl.AlterCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.CreateCatalogFunctionOperation;
+import org.apache.flink.table.operations.ddl.CreateTempSystemFunctionOperation;
+import org.apache.flink.table.resource.ResourceUri;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CREATE and ALTER FUNCTION. No class is loaded here: admission checks it. */
+public final class FunctionDdl {
+    private final CatalogClient client;
+    private final Functions functions;
+
+    public FunctionDdl(CatalogClient client, Functions functions) {
+        this.client = client;
+        this.functions = functions;
+    }
+
+    public void declareTemporary(CreateCatalogFunctionOperation create) {
+        functions.declareTemporary(
+                specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction()), create.isIgnoreIfExists());
+    }
+
+    public void declareTemporary(CreateTempSystemFunctionOperation create) {
+        ObjectRef name = ObjectRefs.function(Functions.SYSTEM, create.getFunctionName());
+        functions.declareTemporary(specOf(name, create.getCatalogFunction()), create.isIgnoreIfExists());
+    }
+
+    PutFunctions create(CreateCatalogFunctionOperation create, WriteMode mode) {
+        return new PutFunctions(List.of(specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction())), mode);
+    }
+
+    /** Changes the class and keeps the JARs. Null where IF EXISTS finds nothing. */
+    @Nullable PutFunctions alter(AlterCatalogFunctionOperation alter) {
+        ObjectRef name = ref(alter.getFunctionIdentifier());
+        FunctionSpec spec = specOf(name, alter.getCatalogFunction());
+        var stored = functions.stored(name.getDatabase(), name.getName());
+        if (stored.isEmpty()) {
+            if (alter.isIfExists()) {
+                return null;
+            }
+            throw new Refusal(NOT_FOUND, "The %s does not exist.".formatted(ObjectRefs.describe(name)));
+        }
+        spec.setJarUris(stored.get().getSpec().getJarUris());
+        return new PutFunctions(List.of(spec), WriteMode.REPLACE);
+    }
+
+    ObjectRef ref(ObjectIdentifier identifier) {
+        client.checkCatalog(identifier.getCatalogName());
+        return ObjectRefs.function(identifier.getDatabaseName(), identifier.getObjectName());
+    }
+
+    private static FunctionSpec specOf(ObjectRef name, CatalogFunction function) {
+        if (function.getFunctionLanguage() != FunctionLanguage.JAVA) {
+            throw new Refusal(
+                    UNSUPPORTED,
+                    "LANGUAGE %s is not supported. Java is: put the class in a JAR and use LANGUAGE JAVA, the default."
+                            .formatted(function.getFunctionLanguage()));
+        }
+        if (!function.getOptions().isEmpty()) {
+            throw new Refusal(
+                    UNSUPPORTED,
+                    "A function cannot have WITH options. Pass settings in pipeline.global-job-parameters.");
+        }
+        List<String> jarUris = function.getFunctionResources().stream()
+                .map(ResourceUri::getUri)
+                .toList();
+        return new FunctionSpec(name.getDatabase(), name.getName(), function.getClassName(), jarUris);
+    }
+}

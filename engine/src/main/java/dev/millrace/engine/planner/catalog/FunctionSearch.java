@@ -1,0 +1,61 @@
+package dev.millrace.engine.planner.catalog;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.flink.table.catalog.CatalogManager;
+import org.apache.flink.table.functions.FunctionDefinition;
+import org.apache.flink.table.module.CoreModule;
+import org.apache.flink.table.module.ModuleManager;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves unqualified function names across databases. For such a name Flink asks its modules, and then looks in the
+ * current database only. So its function catalog is given a catalog manager of its own, whose current database is moved
+ * here to wherever the function is. That way views and computed columns store the function's true full name.
+ */
+public final class FunctionSearch extends ModuleManager {
+    private final Functions functions;
+    private final CatalogManager functionScope;
+    private final Supplier<String> currentDatabase;
+    private final Set<String> plannerBuiltIns;
+
+    /** {@code plannerBuiltIns} are the built-in functions, in lower case, that Flink tries after the catalog. */
+    public FunctionSearch(
+            Functions functions,
+            CatalogManager functionScope,
+            Supplier<String> currentDatabase,
+            Set<String> plannerBuiltIns) {
+        this.functions = functions;
+        this.functionScope = functionScope;
+        this.currentDatabase = currentDatabase;
+        this.plannerBuiltIns = plannerBuiltIns;
+    }
+
+    @Override
+    public Optional<FunctionDefinition> getFunctionDefinition(String name) {
+        if (functions.isCalled(name) && functions.isTemporary(Functions.SYSTEM, name)) {
+            return Optional.of(functions.load(Functions.SYSTEM, name));
+        }
+        Optional<FunctionDefinition> builtIn = CoreModule.INSTANCE.getFunctionDefinition(name);
+        if (builtIn.isEmpty()) {
+            functionScope.setCurrentDatabase(databaseToTry(name));
+        }
+        return builtIn;
+    }
+
+    /** Ends the search, for statements that list the current database's functions. */
+    public void returnToCurrentDatabase() {
+        functionScope.setCurrentDatabase(currentDatabase.get());
+    }
+
+    private @Nullable String databaseToTry(String name) {
+        if (!functions.isCalled(name)) {
+            return null;
+        }
+        return plannerBuiltIns.contains(name.toLowerCase(Locale.ROOT))
+                ? currentDatabase.get()
+                : functions.databaseOf(name, currentDatabase.get()).orElse(null);
+    }
+}

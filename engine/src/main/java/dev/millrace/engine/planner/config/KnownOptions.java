@@ -1,0 +1,100 @@
+package dev.millrace.engine.planner.config;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.schemas.Refusal;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.BatchExecutionOptions;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.MetricOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateChangelogOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
+import org.apache.flink.table.api.config.OptimizerConfigOptions;
+import org.apache.flink.table.api.config.TableConfigOptions;
+import org.apache.flink.table.api.TableConfig;
+
+/** The options that Flink reads from a job's configuration. Flink itself parses a value only when it needs it. */
+final class KnownOptions {
+    private static final Map<String, ConfigOption<?>> BY_KEY = index(
+            BatchExecutionOptions.class,
+            CheckpointingOptions.class,
+            CoreOptions.class,
+            ExecutionConfigOptions.class,
+            ExecutionOptions.class,
+            MetricOptions.class,
+            OptimizerConfigOptions.class,
+            PipelineOptions.class,
+            RestartStrategyOptions.class,
+            RocksDBConfigurableOptions.class,
+            RocksDBOptions.class,
+            StateBackendOptions.class,
+            StateChangelogOptions.class,
+            StateRecoveryOptions.class,
+            TableConfigOptions.class);
+
+    private KnownOptions() {}
+
+    /** Today's name for a key, so that an older spelling takes part in precedence and dodges no rule. */
+    static String currentKey(String key) {
+        ConfigOption<?> option = BY_KEY.get(key);
+        return option == null ? key : option.key();
+    }
+
+    /** Throws {@link Refusal} if Flink knows the key and cannot use the value. */
+    static void check(String key, String value) {
+        ConfigOption<?> option = BY_KEY.get(key);
+        if (option == null) {
+            return;
+        }
+        TableConfig alone = TableConfig.getDefault().set(key, value);
+        try {
+            alone.get(option);
+            alone.getLocalTimeZone();
+            RestartStrategyOptions.RestartStrategyType.of(
+                    alone.getOptional(RestartStrategyOptions.RESTART_STRATEGY).orElse("none"));
+        } catch (RuntimeException e) {
+            Throwable reason = e.getCause() == null ? e : e.getCause();
+            throw new Refusal(
+                    INVALID,
+                    "Configuration '%s' cannot be '%s': %s"
+                            .formatted(key, value, String.valueOf(reason.getMessage()).replaceAll("\\s+", " ")));
+        }
+    }
+
+    private static Map<String, ConfigOption<?>> index(Class<?>... holders) {
+        List<ConfigOption<?>> options = new ArrayList<>();
+        for (Class<?> holder : holders) {
+            for (Field field : holder.getFields()) {
+                if (field.getType() == ConfigOption.class && Modifier.isStatic(field.getModifiers())) {
+                    options.add(read(field));
+                }
+            }
+        }
+        var byKey = new HashMap<String, ConfigOption<?>>();
+        options.forEach(option -> byKey.put(option.key(), option));
+        options.forEach(option -> option.fallbackKeys().forEach(older -> byKey.putIfAbsent(older.getKey(), option)));
+        return Map.copyOf(byKey);
+    }
+
+    private static ConfigOption<?> read(Field constant) {
+        try {
+            return (ConfigOption<?>) constant.get(null);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.millrace.engine.planner.config;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.statement.Execution;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.flink.configuration.Configuration;
+
+/** A statement's Flink configuration: our defaults, under what was asked for, under what we force. */
+public final class Settings {
+    private static final String RUNTIME_MODE = "execution.runtime-mode";
+    private static final String PARALLELISM = "parallelism.default";
+
+    private static final Map<String, String> INSERT_DEFAULTS = Map.of("restart-strategy.type", "exponential-delay");
+
+    private static final Map<String, String> STREAMING_INSERT_DEFAULTS = Map.of(
+            "execution.checkpointing.interval", "10 s",
+            "execution.checkpointing.mode", "EXACTLY_ONCE",
+            // State cannot move to another maximum, and Flink's own depends on the first parallelism.
+            "pipeline.max-parallelism", "720");
+
+    private static final Map<String, String> BOUNDED_INSERT_DEFAULTS =
+            Map.of("restart-strategy.exponential-delay.attempts-before-reset-backoff", "3");
+
+    private static final Map<String, String> FORCED_ON_QUERIES = Map.of(
+            // A restart would send rows a second time.
+            "restart-strategy.type", "none",
+            // Inserting record timestamps would limit a query to one event-time column.
+            "table.exec.sink.rowtime-inserter", "DISABLED");
+
+    private static final Map<String, String> FORCED_ON_STREAMING_INSERTS = Map.of(
+            "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION",
+            // The raw material of OperatorUids.
+            "table.exec.uid.generation", "ALWAYS",
+            "table.exec.uid.format", "<type>_<transformation>",
+            "table.exec.simplify-operator-name-enabled", "true");
+
+    /** The adaptive batch scheduler finishes planning on the cluster, and needs a stream graph for that. */
+    private static final Map<String, String> FORCED_ON_BATCH = Map.of("jobmanager.scheduler", "Default");
+
+    /** Accepted, because CMF's users set them, and then left to the pool. */
+    private static final List<String> CHOSEN_BY_THE_POOL = List.of(
+            "execution.checkpointing.dir", "execution.checkpointing.savepoint-dir", "execution.checkpointing.storage");
+
+    private final Execution execution;
+    private final int parallelism;
+    private final Map<String, String> requested;
+
+    private Settings(Execution execution, int parallelism, Map<String, String> requested) {
+        this.execution = execution;
+        this.parallelism = parallelism;
+        this.requested = requested;
+    }
+
+    /** Each layer overrides those before it. Throws {@link Refusal} for a reserved key or a value that does not parse. */
+    public static Settings of(Execution execution, int parallelism, List<Map<String, String>> layers) {
+        var requested = new HashMap<String, String>();
+        for (Map<String, String> layer : layers) {
+            new TreeMap<>(layer).forEach((typedKey, value) -> {
+                String key = KnownOptions.currentKey(typedKey.strip());
+                ReservedKeys.check(key);
+                KnownOptions.check(key, value);
+                requested.put(key, value);
+            });
+        }
+        CHOSEN_BY_THE_POOL.forEach(requested::remove);
+        if ("AUTOMATIC".equalsIgnoreCase(requested.get(RUNTIME_MODE))) {
+            throw new Refusal(INVALID, "Configuration '%s' must be STREAMING or BATCH.".formatted(RUNTIME_MODE));
+        }
+        return new Settings(execution, parallelism, requested);
+    }
+
+    public boolean leavesModeOpen() {
+        return !requested.containsKey(RUNTIME_MODE);
+    }
+
+    public Settings inBatchMode() {
+        var batch = new HashMap<>(requested);
+        batch.put(RUNTIME_MODE, "BATCH");
+        return new Settings(execution, parallelism, batch);
+    }
+
+    public boolean isStreaming() {
+        return !"BATCH".equalsIgnoreCase(requested.get(RUNTIME_MODE));
+    }
+
+    public Configuration toConfiguration() {
+        var values = new HashMap<String, String>();
+        boolean streamingInsert = execution == Execution.INSERT && isStreaming();
+        values.put(PARALLELISM, "1");
+        values.putAll(execution == Execution.INSERT ? INSERT_DEFAULTS : Map.of());
+        values.putAll(streamingInsert ? STREAMING_INSERT_DEFAULTS : Map.of());
+        values.putAll(requested);
+        values.putAll(execution == Execution.QUERY ? FORCED_ON_QUERIES : Map.of());
+        values.putAll(streamingInsert ? FORCED_ON_STREAMING_INSERTS : Map.of());
+        values.putAll(isStreaming() ? Map.of() : FORCED_ON_BATCH);
+        // Clients send 1 when nobody chose. Any other number was chosen, as a rescale does.
+        if (parallelism > 1) {
+            values.put(PARALLELISM, Integer.toString(parallelism));
+            values.remove("table.exec.resource.default-parallelism");
+        }
+        return Configuration.fromMap(values);
+    }
+
+    /** Adds the defaults that apply once planning has shown that an insert's input ends. */
+    public void limitRestarts(Configuration configuration) {
+        BOUNDED_INSERT_DEFAULTS.forEach((key, value) -> configuration.setString(key, requested.getOrDefault(key, value)));
+    }
+}

@@ -1,0 +1,178 @@
+package dev.millrace.engine.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.engine.function.FunctionInspector;
+import dev.millrace.schemas.ArtifactUri;
+import dev.millrace.schemas.Binary;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.FunctionSpec;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.planner.Absent;
+import dev.millrace.schemas.planner.Answered;
+import dev.millrace.schemas.planner.FunctionInspected;
+import dev.millrace.schemas.planner.GetObject;
+import dev.millrace.schemas.planner.InspectFunction;
+import dev.millrace.schemas.planner.ListObjects;
+import dev.millrace.schemas.planner.LocalJar;
+import dev.millrace.schemas.planner.LocalJars;
+import dev.millrace.schemas.planner.Names;
+import dev.millrace.schemas.planner.PlanStatement;
+import dev.millrace.schemas.planner.PlannedChange;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.planner.ResolveJar;
+import dev.millrace.schemas.request.PutDatabase;
+import dev.millrace.schemas.request.PutFunctions;
+import dev.millrace.schemas.request.PutTable;
+import dev.millrace.schemas.request.PutView;
+import dev.millrace.testkit.TestJar;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Plays the service for a planner: keeps a catalog in memory, and answers its calls. */
+final class TestEnvironment {
+    static final String NAME = "my-env";
+
+    final List<SpecificRecord> calls = new ArrayList<>();
+    final Path folder;
+
+    private final Map<ObjectRef, SpecificRecord> objects = new HashMap<>();
+    private final Map<String, List<LocalJar>> artifacts = new HashMap<>();
+
+    TestEnvironment(Path folder) {
+        Binary.trustGeneratedRecords();
+        this.folder = folder;
+    }
+
+    static PlanStatement.Builder statement(String sql) {
+        return PlanStatement.newBuilder()
+                .setEnvironment(NAME)
+                .setSql(sql)
+                .setCurrentCatalog(ObjectRefs.catalogName(NAME))
+                .setCurrentDatabase("default")
+                .setParallelism(1)
+                .setConfiguration(Map.of())
+                .setQueryOverrides(Map.of())
+                .setInsertOverrides(Map.of());
+    }
+
+    /** Returns the unpinned URI. */
+    String upload(String name, TestJar jar) {
+        List<LocalJar> versions = artifacts.computeIfAbsent(name, first -> new ArrayList<>());
+        String digest = UUID.randomUUID().toString();
+        versions.add(new LocalJar(
+                new ResolvedArtifact(name, versions.size() + 1, digest),
+                jar.writeTo(folder.resolve(digest)).toString()));
+        return "cmf://" + NAME + "/" + name;
+    }
+
+    void function(String name, String exampleClass, String uri) {
+        ddl("CREATE FUNCTION %s AS 'com.example.%s' USING JAR '%s'".formatted(name, exampleClass, uri));
+    }
+
+    void fileTable(String name, String columns, String... lines) {
+        try {
+            Path file = Files.write(folder.resolve(name), List.of(lines));
+            ddl("CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'csv')"
+                    .formatted(name, columns, file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Plans DDL, stores what it puts, and returns its request. */
+    Object ddl(String sql) {
+        return ddl(statement(sql));
+    }
+
+    Object ddl(PlanStatement.Builder statement) {
+        Object request = plan(statement, PlannedChange.class).getRequest();
+        if (request instanceof PutTable put) {
+            objects.put(ObjectRefs.table(put.getTable().getDatabase(), put.getTable().getName()), put.getTable());
+        } else if (request instanceof PutView put) {
+            objects.put(ObjectRefs.view(put.getView().getDatabase(), put.getView().getName()), put.getView());
+        } else if (request instanceof PutDatabase put) {
+            objects.put(ObjectRefs.database(put.getDatabase().getName()), put.getDatabase());
+        } else if (request instanceof PutFunctions put) {
+            put.getFunctions().forEach(this::register);
+        }
+        return request;
+    }
+
+    PlannedJob job(String sql) {
+        return job(statement(sql));
+    }
+
+    PlannedJob job(PlanStatement.Builder statement) {
+        return plan(statement, PlannedJob.class);
+    }
+
+    List<List<String>> answer(String sql) {
+        return TestCluster.fold(plan(statement(sql), Answered.class).getRows());
+    }
+
+    String rejection(String sql) {
+        return rejection(statement(sql));
+    }
+
+    String rejection(PlanStatement.Builder statement) {
+        return plan(statement, Rejected.class).getMessage();
+    }
+
+    /** The answer makes the trip through its wire format, as it does between processes. */
+    <T extends SpecificRecord> T plan(PlanStatement.Builder statement, Class<T> expected) {
+        SpecificRecord answer = StatementPlanner.plan(statement.build(), this::answerCall);
+        assertThat(answer.getClass())
+                .as(() -> statement.getSql() + (answer instanceof Rejected ? " gave " + answer : ""))
+                .isEqualTo(expected);
+        return Binary.decode(expected, Binary.encode(answer));
+    }
+
+    private void register(FunctionSpec spec) {
+        List<LocalJar> jars =
+                spec.getJarUris().stream().map(uri -> (LocalJar) resolve(uri)).toList();
+        SpecificRecord answer = FunctionInspector.answer(new InspectFunction(spec.getClassName(), jars));
+        assertThat(answer).isInstanceOf(FunctionInspected.class);
+        var found = (FunctionInspected) answer;
+        List<ResolvedArtifact> resolved = jars.stream().map(LocalJar::getArtifact).toList();
+        objects.put(
+                ObjectRefs.function(spec), new CatalogFunction(spec, found.getKind(), found.getSignatures(), resolved));
+    }
+
+    SpecificRecord answerCall(SpecificRecord call) {
+        calls.add(call);
+        if (call instanceof GetObject get) {
+            return objects.getOrDefault(get.getObject(), new Absent());
+        } else if (call instanceof ListObjects list) {
+            return new Names(objects.keySet().stream()
+                    .filter(ref -> ref.getKind() == list.getKind() && ref.getDatabase().equals(list.getDatabase()))
+                    .map(ObjectRef::getName)
+                    .sorted()
+                    .toList());
+        } else if (call instanceof ResolveJar jar) {
+            return resolve(jar.getUri());
+        }
+        return new LocalJars(artifacts.values().stream()
+                .map(versions -> versions.get(versions.size() - 1))
+                .toList());
+    }
+
+    private SpecificRecord resolve(String text) {
+        ArtifactUri uri = ArtifactUri.parse(text, NAME);
+        List<LocalJar> versions = artifacts.get(uri.artifact());
+        return versions == null
+                ? new Rejected("Artifact '%s' does not exist.".formatted(uri.artifact()))
+                : versions.get(uri.version().orElse(versions.size()) - 1);
+    }
+}
