@@ -44,6 +44,11 @@ public record ArtifactUri(String environment, String artifact, OptionalInt versi
         return new ArtifactUri(environment, artifact, OptionalInt.of(version));
     }
 
+    /** Whether it means the latest version of that artifact, whichever that is. */
+    public boolean follows(String name) {
+        return artifact.equals(name) && version.isEmpty();
+    }
+
     @Override
     public String toString() {
         return SCHEME + environment + "/" + artifact + (version.isPresent() ? "?version=" + version.getAsInt() : "");

@@ -1,5 +1,6 @@
 package dev.millrace.projections.catalog;
 
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 
 import dev.millrace.projections.catalog.Versions.Version;
@@ -110,10 +111,23 @@ public final class Catalog {
                                 .formatted(name, number, artifact.getLatestVersion())));
     }
 
+    public boolean latestDigestIs(String artifact, String digest) {
+        return has(ObjectRefs.artifact(artifact))
+                && requireArtifactVersion(artifact, OptionalInt.empty())
+                        .getDigest()
+                        .equals(digest);
+    }
+
     /** Throws a {@link Refusal} unless the text is the URI of a JAR that this catalog has. */
     public ResolvedArtifact resolve(String jarUri) {
         ArtifactUri uri = ArtifactUri.parse(jarUri, environmentName);
         ArtifactVersion found = requireArtifactVersion(uri.artifact(), uri.version());
+        if (!uri.artifact().endsWith(".jar")) {
+            throw new Refusal(
+                    INVALID,
+                    "Artifact '%s' cannot be used as a JAR. Upload it under a name that ends in .jar."
+                            .formatted(uri.artifact()));
+        }
         return new ResolvedArtifact(found.getArtifact(), found.getVersion(), found.getDigest());
     }
 

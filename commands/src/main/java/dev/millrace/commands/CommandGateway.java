@@ -1,0 +1,191 @@
+package dev.millrace.commands;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static dev.millrace.schemas.command.ErrorCode.STALE;
+import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
+
+import dev.millrace.commands.admission.Admission;
+import dev.millrace.commands.admission.Names;
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.projections.Projections;
+import dev.millrace.projections.log.Log;
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.command.AdmittedCommand;
+import dev.millrace.schemas.command.Problem;
+import dev.millrace.schemas.command.RefusedRequest;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.request.PutEnvironment;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.schemas.request.AddArtifactVersion;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The only writer of the admitted topic. Every method returns once what the command changed can be read. */
+public final class CommandGateway implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandGateway.class);
+    private static final Duration REPLY_LIMIT = Duration.ofSeconds(20);
+    private static final int ADMISSIONS = 50;
+
+    private final Log log;
+    private final Projections projections;
+    private final Admission admission;
+    private final Secrets secrets;
+    private final Clock clock;
+    private final Producer<String, byte[]> producer;
+    private final List<Consumer<AdmittedCommand>> listeners = new CopyOnWriteArrayList<>();
+
+    public CommandGateway(Log log, Projections projections, Admission admission, Secrets secrets, Clock clock) {
+        this.log = log;
+        this.projections = projections;
+        this.admission = admission;
+        this.secrets = secrets;
+        this.clock = clock;
+        this.producer = log.producer(Map.of(
+                ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000,
+                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 5_000,
+                // A command must not arrive long after its sender has been told that the outcome is unknown.
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) REPLY_LIMIT.toMillis()));
+    }
+
+    /** The listener hears of each command as it is sent, before it is decided, and must not block. */
+    public void onAdmitted(Consumer<AdmittedCommand> listener) {
+        listeners.add(listener);
+    }
+
+    /** Returns the reply to an accepted request of request.avdl, and throws the {@link Refusal} of any other. */
+    public Reply send(String environment, SpecificRecord request, Caller caller) {
+        return accepted(reply(environment, request, caller));
+    }
+
+    /** Like {@link #send}, for bytes that are not in the blob store yet. */
+    public Reply upload(String environment, AddArtifactVersion add, BlobStore.Staged bytes, Caller caller) {
+        var stored = new AtomicBoolean();
+        return accepted(reply(environment, add, caller, catalog -> {
+            if (!stored.get()) {
+                admission.store(catalog, add, bytes);
+                stored.set(true);
+            }
+            return admission.admit(catalog, add);
+        }));
+    }
+
+    /** Returns the reply, accepted or refused. Throws a {@link Refusal} only where none is on record. */
+    public Reply reply(String environment, SpecificRecord request, Caller caller) {
+        return reply(environment, request, caller, catalog -> admission.admit(catalog, request));
+    }
+
+    private Reply reply(String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
+        checkAddress(environment, request, caller);
+        for (int attempt = 0; attempt < ADMISSIONS; attempt++) {
+            Optional<Reply> earlier =
+                    projections.awaitReply(environment, caller.commandId(), caller.commandId(), Duration.ZERO);
+            Reply reply = earlier.orElseGet(() -> decide(admit(environment, request, caller, admit)));
+            if (reply.getProblem() == null || reply.getProblem().getCode() != STALE) {
+                return reply;
+            }
+        }
+        throw new Refusal(
+                UNAVAILABLE,
+                "Others keep changing what this request depends on, and it changed nothing. Send it again.");
+    }
+
+    /** Sends an outcome that only Millrace may report. The reply is STALE if the outcome has been overtaken. */
+    public Reply report(String environment, SpecificRecord outcome, Collection<ObjectRead> reads) {
+        return decide(command(environment, Caller.system(), reads, outcome));
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ofSeconds(1));
+    }
+
+    private static Reply accepted(Reply reply) {
+        if (reply.getProblem() != null) {
+            throw new Refusal(reply.getProblem());
+        }
+        return reply;
+    }
+
+    private static void checkAddress(String environment, SpecificRecord request, Caller caller) {
+        Names.COMMAND_ID.check(caller.commandId());
+        if (request instanceof PutEnvironment) {
+            Names.ENVIRONMENT.check(environment);
+        } else if (!Names.ENVIRONMENT.allows(environment)) {
+            throw new Refusal(NOT_FOUND, "Environment '%s' does not exist. Check the name.".formatted(environment));
+        }
+    }
+
+    private AdmittedCommand admit(String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
+        Set<ObjectRead> reads = new LinkedHashSet<>();
+        SpecificRecord action;
+        try {
+            action = admit.apply(projections.state().catalog(environment).noting(reads));
+        } catch (Refusal refusal) {
+            if (refusal.code() == UNAVAILABLE) {
+                throw refusal; // Not a verdict, so it must not be remembered under the command's id.
+            }
+            String message = secrets.revealer(environment).scrub(refusal.getMessage());
+            action = new RefusedRequest(request.getSchema().getName(), new Problem(refusal.code(), message));
+        }
+        return command(environment, caller, reads, action);
+    }
+
+    private AdmittedCommand command(
+            String environment, Caller caller, Collection<ObjectRead> reads, SpecificRecord action) {
+        return new AdmittedCommand(
+                caller.commandId(),
+                environment,
+                Instant.ofEpochMilli(clock.millis()),
+                caller.actor(),
+                caller.expectedRevision(),
+                List.copyOf(reads),
+                action);
+    }
+
+    private Reply decide(AdmittedCommand command) {
+        String environment = command.getEnvironment();
+        byte[] record = Wire.ADMITTED.encode(command);
+        if (record.length > Wire.MAX_RECORD_BYTES) {
+            throw new Refusal(
+                    TOO_LARGE,
+                    "The request takes %d bytes, and the limit is %d. Split it, or narrow what it asks for."
+                            .formatted(record.length, Wire.MAX_RECORD_BYTES));
+        }
+        var unused = producer.send(
+                new ProducerRecord<>(log.topics().admitted(), log.partitionOf(environment), environment, record),
+                (written, failure) -> {
+                    if (failure != null) {
+                        LOG.warn("Command {} may not have reached Kafka: {}", command.getId(), failure.toString());
+                    }
+                });
+        listeners.forEach(listener -> listener.accept(command));
+        return projections
+                .awaitReply(environment, command.getId(), Keys.staleAttempt(command), REPLY_LIMIT)
+                .orElseThrow(() -> new Refusal(
+                        UNAVAILABLE,
+                        "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."
+                                .formatted(REPLY_LIMIT.toSeconds(), command.getId())));
+    }
+}

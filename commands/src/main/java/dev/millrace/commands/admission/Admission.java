@@ -1,0 +1,125 @@
+package dev.millrace.commands.admission;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.secret.SecretFields;
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.CatalogObjects;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.ComputePoolSpec;
+import dev.millrace.schemas.catalog.Database;
+import dev.millrace.schemas.catalog.Environment;
+import dev.millrace.schemas.catalog.EnvironmentSpec;
+import dev.millrace.schemas.catalog.PoolType;
+import dev.millrace.schemas.catalog.Table;
+import dev.millrace.schemas.catalog.View;
+import dev.millrace.schemas.request.AddArtifactVersion;
+import dev.millrace.schemas.request.PutComputePool;
+import dev.millrace.schemas.request.PutDatabase;
+import dev.millrace.schemas.request.PutEnvironment;
+import dev.millrace.schemas.request.PutFunctions;
+import dev.millrace.schemas.request.PutTable;
+import dev.millrace.schemas.request.PutView;
+import dev.millrace.schemas.request.RenameObject;
+import dev.millrace.schemas.request.SubmitStatement;
+import dev.millrace.schemas.request.TakeSavepoint;
+import dev.millrace.schemas.request.UpdateStatement;
+import java.util.Map;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Turns a request into the action that the decider judges. Requests from HTTP, from Kafka and from DDL all pass here. */
+public final class Admission {
+    private final LogState state;
+    private final Secrets secrets;
+    private final CodeAdmission code;
+    private final StatementAdmission statements;
+
+    public Admission(LogState state, BlobStore blobs, ClassChecker classes, Secrets secrets) {
+        this.state = state;
+        this.secrets = secrets;
+        this.code = new CodeAdmission(blobs, classes);
+        this.statements = new StatementAdmission(secrets);
+    }
+
+    /** Throws a {@link Refusal} for a request that no state could make acceptable, or that this catalog does not. */
+    public SpecificRecord admit(Catalog catalog, SpecificRecord request) {
+        String environment = catalog.environmentName();
+        if (request instanceof SubmitStatement submit) {
+            return statements.check(environment, submit);
+        } else if (request instanceof UpdateStatement update) {
+            return statements.check(
+                    environment,
+                    update,
+                    state.statements(environment).require(update.getName()).getSpec());
+        } else if (request instanceof AddArtifactVersion add) {
+            return code.check(catalog, add);
+        } else if (request instanceof PutFunctions put) {
+            return code.check(catalog, put);
+        } else if (request instanceof PutEnvironment put) {
+            return new PutEnvironment(sealed(catalog, put.getSpec()), put.getLabelling());
+        } else if (request instanceof PutComputePool put) {
+            return checked(catalog, put);
+        } else if (request instanceof PutDatabase put) {
+            return new PutDatabase((Database) sealed(environment, put.getDatabase()), put.getMode());
+        } else if (request instanceof PutTable put) {
+            return new PutTable((Table) sealed(environment, put.getTable()), put.getMode());
+        } else if (request instanceof PutView put) {
+            return new PutView((View) sealed(environment, put.getView()), put.getMode());
+        } else if (request instanceof RenameObject rename) {
+            Names.SQL_OBJECT.check(rename.getNewName());
+        } else if (request instanceof TakeSavepoint take) {
+            Names.SAVEPOINT.check(take.getName());
+        }
+        return request;
+    }
+
+    /** Moves an upload's bytes into the blob store, unless its name or its bytes alone are reason to refuse it. */
+    public void store(Catalog catalog, AddArtifactVersion add, BlobStore.Staged bytes) {
+        code.store(catalog, add, bytes);
+    }
+
+    private SpecificRecord sealed(String environment, SpecificRecord object) {
+        Names.SQL_OBJECT.check(CatalogObjects.refOf(object).getName());
+        return SecretFields.rewrite(
+                object,
+                text -> secrets.seal(environment, text),
+                options -> secrets.seal(environment, options, Map.of()));
+    }
+
+    private EnvironmentSpec sealed(Catalog catalog, EnvironmentSpec spec) {
+        String name = catalog.environmentName();
+        EnvironmentSpec stored = catalog.environment()
+                .map(Environment::getSpec)
+                .orElseGet(() -> EnvironmentSpec.newBuilder().build());
+        return new EnvironmentSpec(
+                spec.getKubernetesNamespace(),
+                spec.getKubernetesClusterName(),
+                secrets.seal(name, spec.getFlinkApplicationDefaults(), stored.getFlinkApplicationDefaults()),
+                secrets.seal(name, spec.getComputePoolDefaults(), stored.getComputePoolDefaults()),
+                statements.configuration(name, spec.getDetachedDefaults(), stored.getDetachedDefaults()),
+                statements.configuration(name, spec.getInteractiveDefaults(), stored.getInteractiveDefaults()));
+    }
+
+    private PutComputePool checked(Catalog catalog, PutComputePool put) {
+        ComputePoolSpec spec = put.getSpec();
+        Names.COMPUTE_POOL.check(put.getName());
+        if (spec.getSuspended() && spec.getType() != PoolType.SHARED) {
+            throw new Refusal(
+                    INVALID,
+                    "Compute pool '%s' is DEDICATED, and only a SHARED one can be suspended. Leave out spec.state."
+                            .formatted(put.getName()));
+        }
+        String stored = catalog.pool(put.getName())
+                .map(pool -> pool.getSpec().getClusterSpec())
+                .orElse(null);
+        String clusterSpec = secrets.seal(catalog.environmentName(), spec.getClusterSpec(), stored);
+        return new PutComputePool(
+                put.getName(),
+                put.getMode(),
+                new ComputePoolSpec(spec.getType(), spec.getSuspended(), clusterSpec),
+                put.getLabelling());
+    }
+}

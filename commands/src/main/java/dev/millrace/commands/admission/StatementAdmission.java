@@ -1,0 +1,87 @@
+package dev.millrace.commands.admission;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.request.SubmitStatement;
+import dev.millrace.schemas.request.UpdateStatement;
+import dev.millrace.schemas.statement.StatementSpec;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a statement's spec against the limits, and seals its secrets. */
+final class StatementAdmission {
+    private static final int MAX_SQL_CHARACTERS = 1_000_000;
+    private static final int MAX_PARALLELISM = 32_768;
+    private static final String RUNTIME_MODE = "execution.runtime-mode";
+
+    private final Secrets secrets;
+
+    StatementAdmission(Secrets secrets) {
+        this.secrets = secrets;
+    }
+
+    SubmitStatement check(String environment, SubmitStatement submit) {
+        StatementSpec spec = submit.getSpec();
+        Names.STATEMENT.check(submit.getName());
+        checkSql(submit.getName(), spec.getSql());
+        checkParallelism(submit.getName(), spec.getParallelism());
+        var sealed = new StatementSpec(
+                secrets.seal(environment, spec.getSql()),
+                spec.getComputePoolName(),
+                spec.getParallelism(),
+                spec.getStopped(),
+                configuration(environment, spec.getProperties(), Map.of()),
+                configuration(environment, spec.getFlinkConfiguration(), Map.of()),
+                spec.getStartFromSavepoint());
+        return new SubmitStatement(submit.getName(), sealed, submit.getLabelling(), submit.getCatalogRevision());
+    }
+
+    /** Clients send back the spec that they read, masks and all; those stand for the stored values. */
+    UpdateStatement check(String environment, UpdateStatement update, StatementSpec stored) {
+        if (update.getParallelism() != null) {
+            checkParallelism(update.getName(), update.getParallelism());
+        }
+        return UpdateStatement.newBuilder(update)
+                .setSql(update.getSql() == null ? null : secrets.seal(environment, update.getSql(), stored.getSql()))
+                .setProperties(ifGiven(environment, update.getProperties(), stored.getProperties()))
+                .setFlinkConfiguration(
+                        ifGiven(environment, update.getFlinkConfiguration(), stored.getFlinkConfiguration()))
+                .build();
+    }
+
+    Map<String, String> configuration(String environment, Map<String, String> given, Map<String, String> stored) {
+        if ("AUTOMATIC".equalsIgnoreCase(given.get(RUNTIME_MODE))) {
+            throw new Refusal(INVALID, RUNTIME_MODE + " cannot be AUTOMATIC. Choose STREAMING or BATCH.");
+        }
+        return secrets.seal(environment, given, stored);
+    }
+
+    private @Nullable Map<String, String> ifGiven(
+            String environment, @Nullable Map<String, String> given, Map<String, String> stored) {
+        return given == null ? null : configuration(environment, given, stored);
+    }
+
+    private static void checkSql(String name, String sql) {
+        if (sql.isBlank()) {
+            throw new Refusal(INVALID, "Statement '%s' has no SQL. Put it in spec.statement.".formatted(name));
+        }
+        if (sql.length() > MAX_SQL_CHARACTERS) {
+            throw new Refusal(
+                    TOO_LARGE,
+                    "The SQL of statement '%s' has %d characters, and the limit is %d. Move parts of it into views."
+                            .formatted(name, sql.length(), MAX_SQL_CHARACTERS));
+        }
+    }
+
+    private static void checkParallelism(String name, int parallelism) {
+        if (parallelism < 1 || parallelism > MAX_PARALLELISM) {
+            throw new Refusal(
+                    INVALID,
+                    "The parallelism of statement '%s' is %d. Choose one from 1 to %d."
+                            .formatted(name, parallelism, MAX_PARALLELISM));
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.millrace.commands.decide;
+
+import static dev.millrace.schemas.command.ErrorCode.STALE;
+import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+
+import com.google.common.collect.Comparators;
+import dev.millrace.commands.decide.Decision.Entry;
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.projections.statement.Statements;
+import dev.millrace.projections.store.OverlayStore;
+import dev.millrace.projections.store.Stores;
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.catalog.Actor;
+import dev.millrace.schemas.catalog.Metadata;
+import dev.millrace.schemas.command.AdmittedCommand;
+import dev.millrace.schemas.command.Problem;
+import dev.millrace.schemas.command.RefusedRequest;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.event.CatalogEvent;
+import dev.millrace.schemas.event.StatementEvent;
+import dev.millrace.schemas.event.StatementsPurged;
+import dev.millrace.schemas.request.Labelling;
+import dev.millrace.schemas.statement.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A decision in the making. Rules read the state with their own events folded in; dropping it undoes them all. */
+final class Draft {
+    private final AdmittedCommand command;
+    private final String environment;
+    private final LogState state;
+    private final List<Entry> catalogEvents = new ArrayList<>();
+    private final List<Entry> statementEvents = new ArrayList<>();
+    private final Set<String> eventTypes = new LinkedHashSet<>();
+    private final Set<String> statementUids = new LinkedHashSet<>();
+    private Actor author;
+    private @Nullable String authoringStatement;
+
+    Draft(LogState base, AdmittedCommand command) {
+        Stores stores = base.stores();
+        this.state = new LogState(new Stores(
+                new OverlayStore(stores.catalog()), new OverlayStore(stores.statements()), stores.replies()));
+        this.command = command;
+        this.environment = command.getEnvironment();
+        this.author = command.getActor();
+    }
+
+    /** A draft on top of this one, for trying something out. */
+    Draft scratch() {
+        return new Draft(state, command);
+    }
+
+    Instant now() {
+        return command.getTimestamp();
+    }
+
+    History history() {
+        return state.history(environment);
+    }
+
+    Catalog catalog() {
+        return history().latest();
+    }
+
+    Statements statements() {
+        return state.statements(environment);
+    }
+
+    Metadata newMetadata(Labelling labelling) {
+        return relabel(new Metadata(Decider.uidCreatedBy(command), now(), now(), Map.of(), Map.of()), labelling);
+    }
+
+    Metadata relabel(Metadata old, Labelling labelling) {
+        return new Metadata(
+                old.getUid(),
+                old.getCreatedAt(),
+                now(),
+                Objects.requireNonNullElse(labelling.getLabels(), old.getLabels()),
+                Objects.requireNonNullElse(labelling.getAnnotations(), old.getAnnotations()));
+    }
+
+    static boolean sameLabels(Metadata one, Metadata other) {
+        return one.getLabels().equals(other.getLabels()) && one.getAnnotations().equals(other.getAnnotations());
+    }
+
+    /** Credits the catalog events that follow to a DDL statement and whoever submitted it. */
+    void onBehalfOf(Statement statement) {
+        author = statement.getSubmitter();
+        authoringStatement = statement.getName();
+    }
+
+    void emit(SpecificRecord catalogChange) {
+        History history = history();
+        long head = history.revision();
+        // Instances' clocks differ, and "the catalog at a time" needs timestamps in revision order.
+        Instant timestamp =
+                head == 0 ? now() : Comparators.max(now(), history.event(head).getTimestamp());
+        var event = new CatalogEvent(
+                environment,
+                head + 1,
+                timestamp,
+                author,
+                command.getId(),
+                authoringStatement,
+                history.hash(head),
+                catalogChange);
+        byte[] record = checked(Wire.CATALOG_EVENT.encode(event), catalogChange);
+        history.append(event, record);
+        catalogEvents.add(new Entry(Keys.catalogEvent(environment, head + 1), record));
+    }
+
+    /** Returns the statement as the event leaves it. */
+    Statement emit(Statement statement, SpecificRecord change) {
+        String uid = Lifecycle.uid(statement);
+        return emit(uid, statements().byUid(uid).orElseThrow().getEventCount() + 1, change);
+    }
+
+    Statement emit(String uid, int sequence, SpecificRecord change) {
+        appendStatementEvent(uid, sequence, change);
+        statementUids.add(uid);
+        return statements().byUid(uid).orElseThrow();
+    }
+
+    /** The first event's tombstone goes first, so compaction never leaves a statement with only its start. */
+    void purge(List<Statement> statements) {
+        for (Statement statement : statements) {
+            for (int sequence = 1; sequence <= statement.getEventCount(); sequence++) {
+                statementEvents.add(
+                        new Entry(Keys.statementEvent(environment, Lifecycle.uid(statement), sequence), null));
+            }
+        }
+        appendStatementEvent("", 0, new StatementsPurged(statements.size()));
+    }
+
+    /** With a problem, the draft must hold no events. */
+    Decision finish(@Nullable Problem problem) {
+        Object action = command.getAction();
+        boolean stale = problem != null && problem.getCode() == STALE;
+        var reply = new Reply(
+                stale ? Keys.staleAttempt(command) : command.getId(),
+                environment,
+                now(),
+                command.getActor(),
+                action instanceof RefusedRequest refused ? refused.getRequestType() : Rules.requestType(action),
+                problem,
+                history().revision(),
+                statements().position(),
+                List.copyOf(eventTypes),
+                List.copyOf(statementUids));
+        return new Decision(catalogEvents, statementEvents, reply);
+    }
+
+    private void appendStatementEvent(String uid, int sequence, SpecificRecord change) {
+        Statements statements = statements();
+        var event = new StatementEvent(
+                environment,
+                uid,
+                sequence,
+                statements.position() + 1,
+                history().revision(),
+                now(),
+                command.getActor(),
+                command.getId(),
+                change);
+        byte[] record = checked(Wire.STATEMENT_EVENT.encode(event), change);
+        statements.append(event);
+        statementEvents.add(new Entry(Keys.statementEvent(environment, uid, sequence), record));
+    }
+
+    private byte[] checked(byte[] record, SpecificRecord change) {
+        String type = change.getSchema().getName();
+        if (record.length > Wire.MAX_RECORD_BYTES) {
+            throw new Refusal(
+                    TOO_LARGE,
+                    "This would write a %s event of %d bytes, and the limit is %d. Split it into smaller changes."
+                            .formatted(type, record.length, Wire.MAX_RECORD_BYTES));
+        }
+        eventTypes.add(type);
+        return record;
+    }
+}

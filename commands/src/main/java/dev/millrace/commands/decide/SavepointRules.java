@@ -1,0 +1,186 @@
+package dev.millrace.commands.decide;
+
+import static dev.millrace.schemas.command.ErrorCode.ALREADY_EXISTS;
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.IN_USE;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+import static dev.millrace.schemas.statement.SavepointState.COMPLETED;
+import static dev.millrace.schemas.statement.SavepointState.DELETING;
+import static dev.millrace.schemas.statement.SavepointState.FAILED;
+import static dev.millrace.schemas.statement.SavepointState.IN_PROGRESS;
+
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.ReportSavepoint;
+import dev.millrace.schemas.event.SavepointChanged;
+import dev.millrace.schemas.event.SavepointDeleted;
+import dev.millrace.schemas.request.DeleteSavepoint;
+import dev.millrace.schemas.request.Labelling;
+import dev.millrace.schemas.request.TakeSavepoint;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.RunEnd;
+import dev.millrace.schemas.statement.Savepoint;
+import dev.millrace.schemas.statement.SavepointFormat;
+import dev.millrace.schemas.statement.SavepointSpec;
+import dev.millrace.schemas.statement.SavepointState;
+import dev.millrace.schemas.statement.StartFromSavepoint;
+import dev.millrace.schemas.statement.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class SavepointRules {
+    private SavepointRules() {}
+
+    static void take(Draft draft, TakeSavepoint take) {
+        Statement statement = draft.statements().require(take.getStatement());
+        if (!Lifecycle.executesAs(statement, Execution.INSERT) || statement.getPhase() != Phase.RUNNING) {
+            throw StatementRules.notPossible(
+                    statement,
+                    "take a savepoint of",
+                    "that needs an insert that is RUNNING. Wait until it is, or resume it.");
+        }
+        if (Lifecycle.savepoint(statement, take.getName()).isPresent()) {
+            throw new Refusal(
+                    ALREADY_EXISTS,
+                    "Statement '%s' already has a savepoint '%s'. Choose another name."
+                            .formatted(statement.getName(), take.getName()));
+        }
+        draft.emit(
+                statement,
+                new SavepointChanged(new Savepoint(
+                        take.getName(),
+                        draft.newMetadata(take.getLabelling()),
+                        take.getSpec(),
+                        IN_PROGRESS,
+                        null,
+                        null)));
+    }
+
+    static void delete(Draft draft, DeleteSavepoint delete) {
+        Statement statement = draft.statements().require(delete.getStatement());
+        Savepoint savepoint = Lifecycle.savepoint(statement, delete.getName())
+                .orElseThrow(() -> new Refusal(
+                        NOT_FOUND,
+                        "Statement '%s' has no savepoint '%s'. Check the name."
+                                .formatted(statement.getName(), delete.getName())));
+        String path = savepoint.getPath();
+        if (delete.getForce() || savepoint.getState() == FAILED) {
+            draft.emit(statement, new SavepointDeleted(savepoint.getName()));
+        } else if (path == null) {
+            throw new Refusal(
+                    IN_USE,
+                    "Savepoint '%s' is still being written. Wait for it, or add force=true."
+                            .formatted(savepoint.getName()));
+        } else {
+            Users.requireNone(
+                    draft.statements().open().stream()
+                            .filter(user -> wouldRestore(user, path))
+                            .map(Users::describe),
+                    "delete savepoint '%s'".formatted(savepoint.getName()),
+                    "Let them run until they have a checkpoint, or delete them, first.");
+            move(draft, statement, savepoint, DELETING, path, null);
+        }
+    }
+
+    static void report(Draft draft, ReportSavepoint report) {
+        Statement statement = draft.statements().byUid(report.getUid()).orElseThrow(Rules::stale);
+        boolean removed = report.getPath() == null && report.getFailure() == null;
+        Savepoint savepoint = Lifecycle.savepoint(statement, report.getName())
+                .filter(found -> found.getState() == (removed ? DELETING : IN_PROGRESS))
+                .orElseThrow(Rules::stale);
+        if (removed) {
+            draft.emit(statement, new SavepointDeleted(savepoint.getName()));
+        } else {
+            SavepointState state = report.getPath() == null ? FAILED : COMPLETED;
+            move(draft, statement, savepoint, state, report.getPath(), report.getFailure());
+        }
+    }
+
+    /** Lists the savepoint that a stop took beside the user's own, whose names cannot hold a tilde. */
+    static void recordStop(Draft draft, Statement statement, String path) {
+        draft.emit(
+                statement,
+                new SavepointChanged(new Savepoint(
+                        "stop~" + Lifecycle.currentRun(statement).getOrder().getAttempt(),
+                        draft.newMetadata(new Labelling()),
+                        new SavepointSpec(null, SavepointFormat.CANONICAL, 0),
+                        COMPLETED,
+                        path,
+                        null)));
+    }
+
+    static void abandonUnwritten(Draft draft, Statement statement) {
+        statement.getSavepoints().stream()
+                .filter(savepoint -> savepoint.getState() == IN_PROGRESS)
+                .forEach(savepoint -> move(draft, statement, savepoint, FAILED, null, "The job ended first."));
+    }
+
+    /** A name or uid is looked for among the statement's own savepoints, then among all of the environment's. */
+    static String pathOf(Draft draft, StartFromSavepoint start, List<Savepoint> own) {
+        List<String> given = Stream.of(start.getSavepointName(), start.getUid(), start.getInitialSavepointPath())
+                .filter(Objects::nonNull)
+                .toList();
+        if (given.size() != 1) {
+            throw new Refusal(
+                    INVALID, "startFromSavepoint needs exactly one of savepointName, uid and initialSavepointPath.");
+        }
+        if (start.getInitialSavepointPath() != null) {
+            return start.getInitialSavepointPath();
+        }
+        Predicate<Savepoint> wanted = savepoint -> savepoint.getName().equals(start.getSavepointName())
+                || savepoint.getMetadata().getUid().equals(start.getUid());
+        List<Savepoint> found = (own.stream().anyMatch(wanted)
+                        ? own.stream()
+                        : draft.statements().all().stream().flatMap(statement -> statement.getSavepoints().stream()))
+                .filter(wanted)
+                .toList();
+        if (found.size() != 1) {
+            throw new Refusal(
+                    UNPROCESSABLE,
+                    "%d savepoints match '%s' in startFromSavepoint. Give the uid or path of one."
+                            .formatted(found.size(), given.get(0)));
+        }
+        Savepoint savepoint = found.get(0);
+        if (savepoint.getState() != COMPLETED || savepoint.getPath() == null) {
+            throw new Refusal(
+                    UNPROCESSABLE,
+                    "Savepoint '%s' is %s. Start from one that is COMPLETED."
+                            .formatted(savepoint.getName(), savepoint.getState()));
+        }
+        return savepoint.getPath();
+    }
+
+    private static boolean wouldRestore(Statement statement, String path) {
+        Run run = Lifecycle.currentRun(statement);
+        RunEnd end = run.getEnd();
+        String saved = end == null ? null : end.getStatePath();
+        boolean startedFromIt = saved == null
+                && !run.getCheckpointed()
+                && path.equals(run.getOrder().getRestoreFrom());
+        return startedFromIt || path.equals(saved) || path.equals(statement.getRedeployFrom());
+    }
+
+    private static void move(
+            Draft draft,
+            Statement statement,
+            Savepoint savepoint,
+            SavepointState state,
+            @Nullable String path,
+            @Nullable String failure) {
+        draft.emit(
+                statement,
+                new SavepointChanged(new Savepoint(
+                        savepoint.getName(),
+                        draft.relabel(savepoint.getMetadata(), new Labelling()),
+                        savepoint.getSpec(),
+                        state,
+                        path,
+                        failure)));
+    }
+}

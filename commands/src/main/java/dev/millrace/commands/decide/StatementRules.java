@@ -1,0 +1,159 @@
+package dev.millrace.commands.decide;
+
+import static dev.millrace.schemas.command.ErrorCode.ALREADY_EXISTS;
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.Metadata;
+import dev.millrace.schemas.event.StatementDeleted;
+import dev.millrace.schemas.event.StatementSubmitted;
+import dev.millrace.schemas.event.StatementUpdated;
+import dev.millrace.schemas.request.DeleteStatement;
+import dev.millrace.schemas.request.SubmitStatement;
+import dev.millrace.schemas.request.UpdateStatement;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.RunReason;
+import dev.millrace.schemas.statement.StartFromSavepoint;
+import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.StatementSpec;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What users may ask of a statement. */
+final class StatementRules {
+    private StatementRules() {}
+
+    static void submit(Draft draft, SubmitStatement submit) {
+        Catalog catalog = draft.catalog();
+        StatementSpec spec = submit.getSpec();
+        if (draft.statements().byName(submit.getName()).isPresent()) {
+            throw new Refusal(
+                    ALREADY_EXISTS,
+                    "Statement '%s' already exists in environment '%s'. Delete it first, or choose another name."
+                            .formatted(submit.getName(), catalog.environmentName()));
+        }
+        requirePool(catalog, spec);
+        StartFromSavepoint start = spec.getStartFromSavepoint();
+        var run = new RunOrder(
+                1,
+                RunReason.SUBMITTED,
+                revisionToCompileAt(draft, submit.getCatalogRevision()),
+                spec.getParallelism(),
+                start == null ? null : SavepointRules.pathOf(draft, start, List.of()),
+                start != null && start.getAllowNonRestoredState());
+        Metadata metadata = draft.newMetadata(submit.getLabelling());
+        draft.emit(
+                metadata.getUid(),
+                1,
+                new StatementSubmitted(submit.getName(), metadata.getLabels(), metadata.getAnnotations(), spec, run));
+    }
+
+    static void update(Draft draft, UpdateStatement update) {
+        Statement old = draft.statements().require(update.getName());
+        StatementSpec was = old.getSpec();
+        requireFixed(old, "SQL text", was.getSql(), update.getSql());
+        requireFixed(old, "compute pool", was.getComputePoolName(), update.getComputePoolName());
+        requireFixed(old, "properties", was.getProperties(), update.getProperties());
+        StartFromSavepoint start = update.getStartFromSavepoint();
+        boolean redeploys = start != null && !Objects.equals(start, was.getStartFromSavepoint());
+        var spec = new StatementSpec(
+                was.getSql(),
+                was.getComputePoolName(),
+                requireNonNullElse(update.getParallelism(), was.getParallelism()),
+                requireNonNullElse(update.getStopped(), was.getStopped()),
+                was.getProperties(),
+                requireNonNullElse(update.getFlinkConfiguration(), was.getFlinkConfiguration()),
+                redeploys ? start : was.getStartFromSavepoint());
+        Metadata metadata = draft.relabel(old.getMetadata(), update.getLabelling());
+        if (!spec.equals(was)) {
+            requireChangeable(old, spec, redeploys);
+        } else if (Draft.sameLabels(metadata, old.getMetadata())) {
+            return;
+        }
+        String redeployFrom = start != null && redeploys
+                ? SavepointRules.pathOf(draft, start, old.getSavepoints())
+                : old.getRedeployFrom();
+        Statement statement = draft.emit(
+                old, new StatementUpdated(metadata.getLabels(), metadata.getAnnotations(), spec, redeployFrom));
+        if (!Lifecycle.isLive(statement) && (redeploys || (was.getStopped() && !spec.getStopped()))) {
+            requirePool(draft.catalog(), spec);
+            Transitions.carryOn(draft, statement, RunReason.RESUMED, "");
+        }
+    }
+
+    static void delete(Draft draft, DeleteStatement delete) {
+        remove(draft, draft.statements().require(delete.getName()), delete.getForce());
+    }
+
+    /** A live statement keeps its name until its job is gone, unless forced. Either way the job is cancelled. */
+    static void remove(Draft draft, Statement statement, boolean force) {
+        boolean live = Lifecycle.isLive(statement);
+        if (live) {
+            Transitions.move(draft, statement, Phase.DELETING, "Cancelling the statement's job.");
+        }
+        if (force || !live) {
+            draft.emit(statement, new StatementDeleted());
+        }
+    }
+
+    static Refusal notPossible(Statement statement, String verb, String why) {
+        return new Refusal(UNPROCESSABLE, "Cannot %s statement '%s': %s".formatted(verb, statement.getName(), why));
+    }
+
+    private static void requireChangeable(Statement old, StatementSpec spec, boolean redeploys) {
+        StatementSpec was = old.getSpec();
+        if (redeploys && !Lifecycle.executesAs(old, Execution.INSERT)) {
+            throw notPossible(old, "redeploy", "only an insert has state to restore. Leave out startFromSavepoint.");
+        }
+        if (old.getPhase() == Phase.DELETING || (!Lifecycle.isOpen(old) && !redeploys)) {
+            throw notPossible(
+                    old, "stop, resume or change", "it is %s. Submit a new statement.".formatted(old.getPhase()));
+        }
+        if (Lifecycle.isLive(old) && !spec.getFlinkConfiguration().equals(was.getFlinkConfiguration())) {
+            throw notPossible(old, "reconfigure", "it is not stopped. Stop it, change it, and resume it.");
+        }
+        if (Lifecycle.isLive(old)
+                && Lifecycle.executesAs(old, Execution.QUERY)
+                && spec.getParallelism() != was.getParallelism()) {
+            throw notPossible(
+                    old,
+                    "rescale",
+                    "a query would start again and repeat its rows. Stop it first, or submit a new one.");
+        }
+    }
+
+    private static void requireFixed(Statement statement, String what, Object stored, @Nullable Object given) {
+        if (given != null && !Objects.equals(stored, given)) {
+            throw new Refusal(
+                    INVALID,
+                    "The %s of statement '%s' cannot change. Submit a new statement, with startFromSavepoint to keep state."
+                            .formatted(what, statement.getName()));
+        }
+    }
+
+    private static void requirePool(Catalog catalog, StatementSpec spec) {
+        if (!spec.getComputePoolName().isEmpty()) {
+            Writes.present(catalog, ObjectRefs.pool(spec.getComputePoolName()), false);
+        }
+    }
+
+    private static long revisionToCompileAt(Draft draft, @Nullable Long asked) {
+        Catalog latest = draft.catalog();
+        long first = latest.requireEnvironment().getCreatedRevision();
+        if (asked != null && (asked < first || asked > latest.revision())) {
+            throw new Refusal(
+                    INVALID,
+                    "Environment '%s' has no revision %d to compile against. Choose one from %d to %d."
+                            .formatted(latest.environmentName(), asked, first, latest.revision()));
+        }
+        return asked == null ? latest.revision() : asked;
+    }
+}

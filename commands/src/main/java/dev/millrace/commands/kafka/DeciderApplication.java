@@ -1,0 +1,89 @@
+package dev.millrace.commands.kafka;
+
+import static dev.millrace.commands.kafka.DecidingProcessor.CATALOG_SINK;
+import static dev.millrace.commands.kafka.DecidingProcessor.REPLY_SINK;
+import static dev.millrace.commands.kafka.DecidingProcessor.STATEMENT_SINK;
+
+import dev.millrace.projections.Projections;
+import dev.millrace.projections.log.Log;
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Wire;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the admitted topic and commits each command's events, reply and offset in one transaction. */
+public final class DeciderApplication implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DeciderApplication.class);
+    private static final String ROLE = "decider";
+    private static final String SOURCE = "admitted";
+
+    private final KafkaStreams streams;
+
+    public DeciderApplication(Log log, Projections projections) {
+        var topology = new Topology()
+                .addSource(
+                        SOURCE,
+                        new StringDeserializer(),
+                        new ByteArrayDeserializer(),
+                        log.topics().admitted())
+                .addProcessor(ROLE, () -> new DecidingProcessor(projections), SOURCE);
+        addSink(topology, log, CATALOG_SINK, log.topics().catalogEvents(), (key, value) -> Keys.environmentOf(key));
+        addSink(topology, log, STATEMENT_SINK, log.topics().statementEvents(), (key, value) -> Keys.environmentOf(key));
+        addSink(
+                topology,
+                log,
+                REPLY_SINK,
+                log.topics().replies(),
+                (key, value) -> Wire.REPLY.decode(value).getEnvironment());
+        StreamsConfig config = log.streamsConfig(
+                ROLE,
+                Map.of(
+                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+                        StreamsConfig.EXACTLY_ONCE_V2,
+                        // Long enough to batch a burst, and too short for a lone command to notice.
+                        StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+                        2));
+        streams = new KafkaStreams(topology, config, new DeciderClients(log.memberId(ROLE)));
+        streams.setUncaughtExceptionHandler(failure -> {
+            LOG.warn("The decider failed and starts again from its last commit", failure);
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+    }
+
+    public void start() {
+        streams.start();
+    }
+
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    @Override
+    public void close() {
+        streams.close(Duration.ofSeconds(10));
+    }
+
+    private static void addSink(
+            Topology topology, Log log, String name, String topic, BiFunction<String, byte[], String> environmentOf) {
+        topology.<String, byte[]>addSink(
+                name,
+                topic,
+                new StringSerializer(),
+                new ByteArraySerializer(),
+                (unused, key, value, count) -> Optional.of(Set.of(log.partitionOf(environmentOf.apply(key, value)))),
+                ROLE);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.commands.kafka;
+
+import dev.millrace.commands.decide.Decider;
+import dev.millrace.commands.decide.Decision;
+import dev.millrace.projections.Projections;
+import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.command.AdmittedCommand;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides one partition's commands. They arrive as bytes, so that a bad one cannot stop Streams. */
+final class DecidingProcessor extends ContextualProcessor<String, byte[], String, byte[]> {
+    static final String CATALOG_SINK = "catalog-events";
+    static final String STATEMENT_SINK = "statement-events";
+    static final String REPLY_SINK = "replies";
+
+    private static final Logger LOG = LoggerFactory.getLogger(DecidingProcessor.class);
+    private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(2);
+
+    private final Projections projections;
+    private @Nullable PendingState state;
+
+    DecidingProcessor(Projections projections) {
+        this.projections = projections;
+    }
+
+    /** Streams calls this again after aborting a transaction, whose decisions must then be forgotten. */
+    @Override
+    public void init(ProcessorContext<String, byte[]> context) {
+        super.init(context);
+        state = null;
+    }
+
+    @Override
+    public void process(Record<String, byte[]> record) {
+        AdmittedCommand command;
+        try {
+            command = Wire.ADMITTED.decode(record.value());
+        } catch (MalformedRecordException e) {
+            LOG.warn("Skipping the admitted command at {}: {}", context().recordMetadata(), e.getMessage());
+            return;
+        }
+        PendingState pending = caughtUpState();
+        Decision decision = decide(pending, command);
+        pending.add(decision);
+        decision.catalogEvents().forEach(entry -> forward(record, entry.key(), entry.value(), CATALOG_SINK));
+        decision.statementEvents().forEach(entry -> forward(record, entry.key(), entry.value(), STATEMENT_SINK));
+        forward(record, decision.reply().getCommandId(), Wire.REPLY.encode(decision.reply()), REPLY_SINK);
+    }
+
+    private static Decision decide(PendingState pending, AdmittedCommand command) {
+        try {
+            return Decider.decide(pending.current(), command);
+        } catch (RuntimeException e) {
+            LOG.error("Deciding command {} failed", command.getId(), e);
+            return Decider.giveUp(pending.current(), command);
+        }
+    }
+
+    /** A command has arrived, so Kafka has fenced the partition's last owner, and what it wrote is all there will be. */
+    private PendingState caughtUpState() {
+        if (state == null) {
+            int partition = context().taskId().partition();
+            if (!projections.awaitCaughtUp(List.of(partition), CATCH_UP_LIMIT)) {
+                throw new IllegalStateException("The projections have not caught up with partition " + partition);
+            }
+            state = new PendingState(projections.state());
+        }
+        return state;
+    }
+
+    private void forward(Record<String, byte[]> cause, String key, byte @Nullable [] value, String sink) {
+        context().forward(new Record<>(key, value, cause.timestamp()), sink);
+    }
+}
