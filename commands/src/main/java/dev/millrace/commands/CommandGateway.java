@@ -5,10 +5,12 @@ import static dev.millrace.schemas.command.ErrorCode.STALE;
 import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 
+import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.admission.Admission;
 import dev.millrace.commands.admission.Names;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.projections.Projections;
+import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.log.Log;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.Refusal;
@@ -18,6 +20,7 @@ import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.command.Problem;
 import dev.millrace.schemas.command.RefusedRequest;
 import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.request.AddArtifactVersion;
 import dev.millrace.schemas.request.PutEnvironment;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,12 +32,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.millrace.artifacts.BlobStore;
-import dev.millrace.projections.catalog.Catalog;
-import dev.millrace.schemas.request.AddArtifactVersion;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -96,7 +96,8 @@ public final class CommandGateway implements AutoCloseable {
         return reply(environment, request, caller, catalog -> admission.admit(catalog, request));
     }
 
-    private Reply reply(String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
+    private Reply reply(
+            String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
         checkAddress(environment, request, caller);
         for (int attempt = 0; attempt < ADMISSIONS; attempt++) {
             Optional<Reply> earlier =
@@ -137,7 +138,8 @@ public final class CommandGateway implements AutoCloseable {
         }
     }
 
-    private AdmittedCommand admit(String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
+    private AdmittedCommand admit(
+            String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
         Set<ObjectRead> reads = new LinkedHashSet<>();
         SpecificRecord action;
         try {

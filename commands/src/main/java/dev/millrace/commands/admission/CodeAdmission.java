@@ -52,8 +52,7 @@ final class CodeAdmission {
 
     CheckedArtifact check(Catalog catalog, AddArtifactVersion add) {
         String name = add.getName();
-        boolean adds = mayWrite(catalog, add)
-                && !catalog.latestDigestIs(name, add.getDigest());
+        boolean adds = mayWrite(catalog, add) && !catalog.latestDigestIs(name, add.getDigest());
         Path file = blobs.localFile(add.getDigest())
                 .filter(found -> blobs.matches(add.getDigest()))
                 .orElseThrow(() -> new Refusal(

@@ -1,0 +1,183 @@
+package dev.millrace.compiler;
+
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.millrace.commands.decide.Decider;
+import dev.millrace.compiler.reconcile.Services;
+import dev.millrace.compiler.reconcile.Workers;
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.catalog.Origin;
+import dev.millrace.schemas.command.AdmittedCommand;
+import dev.millrace.schemas.event.StatementEvent;
+import dev.millrace.schemas.request.SubmitStatement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns statement events into jobs. Kafka's group assignment says which environments are this instance's. It keeps no
+ * offsets: on taking over a partition it reconciles every statement there that needs work, and from then on each event
+ * wakes its statement. So old events never start a job.
+ */
+public final class CompilerConsumer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CompilerConsumer.class);
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PURGE_INTERVAL = Duration.ofHours(1);
+
+    private final Log log;
+    private final Services services;
+    private final LogState state;
+    private final Duration retention;
+    private final Workers workers;
+    private final Consumer<String, byte[]> consumer;
+    private final Thread thread = new Thread(this::consume, "compiler");
+    private final ScheduledExecutorService housekeeping = Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setNameFormat("purger").setDaemon(true).build());
+    private final Set<Integer> owned = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> awaitingTakeover = ConcurrentHashMap.newKeySet();
+    private volatile boolean joined;
+
+    /** Finished statements that wrote no data are purged once they are as old as {@code retention}. */
+    public CompilerConsumer(Log log, Services services, Duration retention) {
+        this.log = log;
+        this.services = services;
+        this.state = services.projections().state();
+        this.retention = retention;
+        this.workers = new Workers(services);
+        this.consumer = log.consumer("compiler", Map.of());
+    }
+
+    public void start() {
+        services.pools().onChange(job -> workers.wakeIfKnown(job.statementUid(), 0));
+        services.commands().onAdmitted(this::planAhead);
+        thread.start();
+        long interval = Comparators.min(retention, LONGEST_PURGE_INTERVAL).toMillis();
+        var unused = housekeeping.scheduleWithFixedDelay(this::purge, interval / 10, interval, TimeUnit.MILLISECONDS);
+    }
+
+    public boolean isRunning() {
+        return joined && awaitingTakeover.isEmpty() && thread.isAlive();
+    }
+
+    @Override
+    public void close() {
+        housekeeping.shutdownNow();
+        workers.close();
+        consumer.wakeup();
+        Uninterruptibles.joinUninterruptibly(thread);
+        consumer.close();
+    }
+
+    private void consume() {
+        consumer.subscribe(List.of(log.topics().statementEvents()), new Ownership());
+        while (true) {
+            try {
+                // The first poll returns early, for there may be partitions to take over.
+                consumer.poll(joined && awaitingTakeover.isEmpty() ? POLL : Duration.ofMillis(20))
+                        .forEach(this::wake);
+                takeOver();
+            } catch (WakeupException closing) {
+                return;
+            } catch (RuntimeException e) {
+                LOG.warn("Reading statement events failed and will be tried again", e);
+                Uninterruptibles.sleepUninterruptibly(POLL);
+            }
+        }
+    }
+
+    private void wake(ConsumerRecord<String, byte[]> record) {
+        StatementEvent event;
+        try {
+            event = Wire.STATEMENT_EVENT.decode(record.value());
+        } catch (MalformedRecordException tombstoneOrBad) {
+            return; // The projections deal with both.
+        }
+        if (event.getActor().getOrigin() == Origin.SYSTEM) {
+            workers.wakeIfKnown(event.getUid(), event.getPosition());
+        } else {
+            workers.wake(event.getEnvironment(), event.getUid(), event.getPosition());
+        }
+    }
+
+    private void takeOver() {
+        List<Integer> partitions = List.copyOf(awaitingTakeover);
+        if (partitions.isEmpty()) {
+            return;
+        }
+        // Fixes where reading starts before the state is read, so that no event falls between the two.
+        consumer.assignment().forEach(consumer::position);
+        if (services.projections().awaitCaughtUp(partitions, POLL)) {
+            state.environmentNames().stream()
+                    .filter(environment -> partitions.contains(log.partitionOf(environment)))
+                    .flatMap(environment -> state.statements(environment).unsettled().stream())
+                    .filter(Lifecycle::needsWork)
+                    .forEach(statement -> workers.wake(statement.getEnvironment(), Lifecycle.uid(statement), 0));
+            partitions.forEach(awaitingTakeover::remove);
+        }
+    }
+
+    private void planAhead(AdmittedCommand command) {
+        if (command.getAction() instanceof SubmitStatement submit
+                && submit.getCatalogRevision() == null
+                && owns(command.getEnvironment())) {
+            History history = state.history(command.getEnvironment());
+            services.compiler()
+                    .planAhead(Decider.uidCreatedBy(command), submit.getSpec(), history.latest(), workers.executor());
+        }
+    }
+
+    private void purge() {
+        var purger = new StatementPurger(state, services.commands());
+        try {
+            state.environmentNames().stream()
+                    .filter(this::owns)
+                    .forEach(environment ->
+                            purger.purge(environment, services.clock().instant().minus(retention)));
+        } catch (RuntimeException e) {
+            LOG.warn("Purging old statements failed and will be tried again", e);
+        }
+    }
+
+    private boolean owns(String environment) {
+        return owned.contains(log.partitionOf(environment));
+    }
+
+    private final class Ownership implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            partitions.forEach(partition -> {
+                owned.add(partition.partition());
+                awaitingTakeover.add(partition.partition());
+            });
+            joined = true;
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            partitions.forEach(partition -> {
+                owned.remove(partition.partition());
+                awaitingTakeover.remove(partition.partition());
+            });
+            workers.retire(environment -> !owns(environment));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.millrace.compiler.compile;
+
+import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.planner.PlannedJob;
+import java.util.Set;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * What the planner made of a statement.
+ *
+ * @param answer Answered, PlannedChange, PlannedJob or Rejected
+ * @param reads all that the planner asked of the catalog
+ */
+public record Plan(SpecificRecord answer, Set<ObjectRead> reads) {
+    boolean isRepeatable() {
+        return answer instanceof PlannedJob job && job.getRepeatable();
+    }
+
+    int weight() {
+        return answer instanceof PlannedJob job ? job.getJobGraph().remaining() : 0;
+    }
+}

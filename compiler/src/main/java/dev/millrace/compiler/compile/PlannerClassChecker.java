@@ -1,0 +1,30 @@
+package dev.millrace.compiler.compile;
+
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.admission.ClassChecker;
+import dev.millrace.compiler.planner.Planner;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.planner.Absent;
+import dev.millrace.schemas.planner.FunctionInspected;
+import dev.millrace.schemas.planner.InspectFunction;
+import dev.millrace.schemas.planner.Rejected;
+import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Has a planner process load the class. */
+public record PlannerClassChecker(Planner planner, BlobStore blobs) implements ClassChecker {
+    @Override
+    public FunctionInspected inspect(String className, List<ResolvedArtifact> jars) {
+        var call = new InspectFunction(
+                className,
+                jars.stream().map(jar -> LocalJarFiles.of(blobs, jar)).toList());
+        SpecificRecord answer = planner.call(call, question -> new Absent());
+        if (answer instanceof Rejected rejected) {
+            throw new Refusal(UNPROCESSABLE, rejected.getMessage());
+        }
+        return (FunctionInspected) answer;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.compiler.compile;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.millrace.commands.secret.Revealer;
+import dev.millrace.schemas.planner.Answered;
+import dev.millrace.schemas.planner.Rejected;
+import java.io.UncheckedIOException;
+import org.apache.avro.specific.SpecificRecord;
+
+/** The planner works with real secrets, so what it says is cleaned before it is stored or shown. */
+final class Scrubbing {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Scrubbing() {}
+
+    static SpecificRecord scrub(SpecificRecord answer, Revealer revealer) {
+        if (answer instanceof Rejected rejected) {
+            return new Rejected(revealer.scrub(rejected.getMessage()));
+        } else if (answer instanceof Answered answered) {
+            return new Answered(
+                    answered.getCompilation(),
+                    answered.getRows().stream()
+                            .map(row -> scrubRow(row, revealer))
+                            .toList());
+        }
+        return answer;
+    }
+
+    private static String scrubRow(String json, Revealer revealer) {
+        try {
+            JsonNode change = JSON.readTree(json);
+            ArrayNode cells = change.withArrayProperty("row");
+            for (int i = 0; i < cells.size(); i++) {
+                if (cells.get(i).isTextual()) {
+                    cells.set(i, revealer.scrub(cells.get(i).textValue()));
+                }
+            }
+            return JSON.writeValueAsString(change);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Having a statement planned against the catalog at one revision. */
+@NullMarked
+package dev.millrace.compiler.compile;
+
+import org.jspecify.annotations.NullMarked;

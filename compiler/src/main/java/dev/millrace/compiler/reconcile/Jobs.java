@@ -1,0 +1,54 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.compiler.pool.Cluster;
+import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.catalog.ComputePool;
+import dev.millrace.schemas.catalog.ComputePoolSpec;
+import dev.millrace.schemas.catalog.PoolType;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.Statement;
+
+/** Which job each of a statement's runs is, and where. */
+record Jobs(Services services, Statement statement) {
+    private static final ComputePoolSpec LOCAL = new ComputePoolSpec(PoolType.SHARED, false, "{}");
+
+    JobRef refOf(Run run) {
+        return new JobRef(
+                statement.getEnvironment(),
+                Lifecycle.uid(statement),
+                run.getOrder().getAttempt());
+    }
+
+    /** The pool as it was when the run was requested: its jobs must be found even after it has changed or gone. */
+    Cluster clusterOf(Run run) {
+        ComputePoolSpec pool = services.projections()
+                .state()
+                .history(statement.getEnvironment())
+                .at(run.getRequestedRevision())
+                .pool(statement.getSpec().getComputePoolName())
+                .map(ComputePool::getSpec)
+                .orElse(LOCAL);
+        return services.pools().clusterFor(pool, refOf(run));
+    }
+
+    boolean isPoolSuspended() {
+        return services.projections()
+                .state()
+                .catalog(statement.getEnvironment())
+                .pool(statement.getSpec().getComputePoolName())
+                .filter(pool -> pool.getSpec().getSuspended())
+                .isPresent();
+    }
+
+    /** Deletes the checkpoints of the attempts from the last one that saved state before this one, up to this one. */
+    void discardCheckpointsBefore(int attempt) {
+        for (int index = attempt - 2; index >= 0; index--) {
+            Run earlier = statement.getRuns().get(index);
+            clusterOf(earlier).discardCheckpoints(refOf(earlier));
+            if (earlier.getCheckpointed()) {
+                return; // Those before it went when it first checkpointed.
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.compiler.pool.UnreachableException;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.command.ReportSavepoint;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Savepoint;
+import dev.millrace.schemas.statement.SavepointState;
+import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.Upgrade;
+import dev.millrace.schemas.statement.UpgradeState;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Moves one statement toward the state that the log wants, a step at a time. One thread uses it at a time. */
+final class Reconciler {
+    static final Duration AT_ONCE = Duration.ZERO;
+
+    private static final Duration UNREACHABLE_RETRY = Duration.ofSeconds(2);
+
+    private final Services services;
+    private @Nullable RunDriver driver;
+
+    Reconciler(Services services) {
+        this.services = services;
+    }
+
+    /** When to take the next step if nothing wakes the statement before; empty if there is nothing left to do. */
+    Optional<Duration> step(Statement statement) {
+        try {
+            if (Lifecycle.needsWork(statement)) {
+                return Optional.of(work(statement));
+            }
+            if (statement.getDeleted()) {
+                discardLeftovers(statement);
+            }
+            return Optional.empty();
+        } catch (UnreachableException e) {
+            if (Lifecycle.isLive(statement) && Lifecycle.currentRun(statement).getCompilation() != null) {
+                // Unreachable is not gone, so the phase stays.
+                var status = new Status(statement.getPhase(), Objects.toString(e.getMessage()));
+                new Outcomes(services, statement).status(status, null, null);
+            }
+            return Optional.of(UNREACHABLE_RETRY);
+        }
+    }
+
+    private Duration work(Statement statement) {
+        Optional<Upgrade> upgrade = Lifecycle.upgrade(statement, UpgradeState.REQUESTED);
+        Optional<Savepoint> unwanted = Lifecycle.savepoint(statement, SavepointState.DELETING);
+        Run run = Lifecycle.currentRun(statement);
+        if (upgrade.isPresent()) {
+            new RunCompilation(services, statement).checkUpgrade(upgrade.get());
+        } else if (unwanted.isPresent()) {
+            discard(statement, unwanted.get());
+        } else if (run.getCompilation() != null) {
+            if (driver == null || driver.attempt() != run.getOrder().getAttempt()) {
+                driver = new RunDriver(services, statement, run.getCompilation(), null);
+            }
+            return driver.step(statement);
+        } else if (statement.getPhase() == Phase.DELETING) {
+            new Outcomes(services, statement).end(RunOutcome.SUSPENDED, "", null);
+        } else {
+            compile(statement);
+        }
+        return AT_ONCE;
+    }
+
+    /** An insert's compilation goes on record before its job exists, so the log knows all bytes that may write data. */
+    private void compile(Statement statement) {
+        PlannedJob plan = new RunCompilation(services, statement).compile();
+        if (plan == null) {
+            return;
+        }
+        Compilation compilation = plan.getCompilation();
+        driver = new RunDriver(services, statement, compilation, plan);
+        if (compilation.getTraits().getExecution() == Execution.QUERY) {
+            driver.launchQuery(statement);
+        } else {
+            new Outcomes(services, statement).status(Status.STARTING, compilation, null);
+        }
+    }
+
+    private void discard(Statement statement, Savepoint savepoint) {
+        if (savepoint.getPath() != null) {
+            new Jobs(services, statement)
+                    .clusterOf(Lifecycle.currentRun(statement))
+                    .discardSavepoint(savepoint.getPath());
+        }
+        new Outcomes(services, statement)
+                .send(new ReportSavepoint(Lifecycle.uid(statement), savepoint.getName(), null, null));
+    }
+
+    private void discardLeftovers(Statement statement) {
+        var jobs = new Jobs(services, statement);
+        if (Lifecycle.executesAs(statement, Execution.QUERY)) {
+            statement.getRuns().forEach(run -> services.results().discard(jobs.refOf(run)));
+        } else if (Lifecycle.executesAs(statement, Execution.INSERT)) {
+            jobs.discardCheckpointsBefore(statement.getRuns().size() + 1);
+        }
+    }
+}

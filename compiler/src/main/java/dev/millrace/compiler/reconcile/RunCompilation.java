@@ -1,0 +1,87 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.compiler.compile.Plan;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.command.ReportUpgradeCheck;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.StatementSpec;
+import dev.millrace.schemas.statement.Upgrade;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a statement's current run against the catalog at that run's revision, however long ago that was. */
+record RunCompilation(Services services, Statement statement) {
+    /** A statement that has compiled before is more likely the victim of a busy or dying planner than at fault. */
+    private static final int TRIES_AFTER_A_SUCCESS = 3;
+
+    /** The job to launch; null if there is none, in which case the run's end has been reported. */
+    @Nullable
+    PlannedJob compile() {
+        Catalog catalog = history().at(order().getCatalogRevision());
+        Plan plan = firstPlan(catalog);
+        while (!(plan.answer() instanceof Rejected)) {
+            if (plan.answer() instanceof PlannedJob job && !Lifecycle.isDryRun(statement)) {
+                return job;
+            }
+            if (new CatalogExecution(services, statement).execute(plan, catalog) || !awaitsCompletion()) {
+                return null;
+            }
+            catalog = history().latest();
+            plan = services.compiler().plan(spec(), catalog);
+        }
+        new Outcomes(services, statement).end(RunOutcome.FAILED, ((Rejected) plan.answer()).getMessage(), null);
+        return null;
+    }
+
+    void checkUpgrade(Upgrade upgrade) {
+        Plan plan = services.compiler().plan(statement.getSpec(), history().at(upgrade.getToRevision()));
+        new Outcomes(services, statement)
+                .send(new ReportUpgradeCheck(
+                        Lifecycle.uid(statement),
+                        upgrade.getToRevision(),
+                        plan.answer() instanceof Rejected rejected ? rejected.getMessage() : null));
+    }
+
+    private Plan firstPlan(Catalog catalog) {
+        Plan plan = services.compiler()
+                .takePlanMadeAhead(Lifecycle.uid(statement), catalog)
+                .orElseGet(() -> services.compiler().plan(spec(), catalog));
+        int tries = Lifecycle.compilation(statement).isPresent() ? TRIES_AFTER_A_SUCCESS : 1;
+        while (plan.answer() instanceof Rejected && --tries > 0) {
+            plan = services.compiler().plan(spec(), catalog);
+        }
+        return plan;
+    }
+
+    private boolean awaitsCompletion() {
+        return services.projections()
+                .state()
+                .statements(statement.getEnvironment())
+                .byUid(Lifecycle.uid(statement))
+                .filter(now -> Lifecycle.isLive(now) && now.getPhase() != Phase.DELETING)
+                .isPresent();
+    }
+
+    /** The spec may have been rescaled since the run was requested. */
+    private StatementSpec spec() {
+        StatementSpec spec = statement.getSpec();
+        int parallelism = order().getParallelism();
+        return spec.getParallelism() == parallelism
+                ? spec
+                : StatementSpec.newBuilder(spec).setParallelism(parallelism).build();
+    }
+
+    private RunOrder order() {
+        return Lifecycle.currentRun(statement).getOrder();
+    }
+
+    private History history() {
+        return services.projections().state().history(statement.getEnvironment());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.JobState;
+import dev.millrace.schemas.pool.SavedState;
+import dev.millrace.schemas.statement.RunEnd;
+import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Statement;
+import java.util.Optional;
+
+/** What the end of a job means for its run. */
+record RunEnding(RunEnd end, boolean savepoint, String detail) {
+    static RunEnding ofQuery(Statement statement, JobReport job) {
+        if (job.getState() == JobState.FINISHED) {
+            return completed();
+        } else if (job.getState() == JobState.FAILED) {
+            return of(RunOutcome.FAILED, Optional.empty(), Status.headline(job.getException()));
+        } else if (Step.mustEnd(statement)) {
+            return of(RunOutcome.SUSPENDED, Optional.empty(), "");
+        }
+        return of(
+                RunOutcome.FAILED,
+                Optional.empty(),
+                whyGone(job) + " A query cannot carry on without repeating rows: submit it again.");
+    }
+
+    /** {@code saved} is the newest state that the job left. */
+    static RunEnding ofInsert(Statement statement, JobReport job, Optional<SavedState> saved) {
+        // To Flink, a job that stopped with a savepoint has finished like one that reached the end of its input.
+        if (saved.filter(SavedState::getStopSavepoint).isPresent()) {
+            return of(
+                    RunOutcome.SUSPENDED,
+                    saved,
+                    "Its state is in savepoint " + saved.get().getPath() + ".");
+        } else if (job.getState() == JobState.FINISHED) {
+            return completed();
+        } else if (job.getState() == JobState.FAILED) {
+            return failedInsert(statement, job, saved);
+        } else if (Step.mustEnd(statement)) {
+            return of(RunOutcome.SUSPENDED, saved, whereStateIs(statement, saved));
+        }
+        return of(RunOutcome.LOST, saved, whyGone(job));
+    }
+
+    static RunEnding failedInsert(Statement statement, JobReport job, Optional<SavedState> saved) {
+        String cause = Status.headline(job.getException());
+        String detail = job.getRestoreFailed() ? "The job cannot restore its state: " + cause : cause;
+        return of(RunOutcome.FAILED, saved, (detail + " " + whereStateIs(statement, saved)).strip());
+    }
+
+    private static String whyGone(JobReport job) {
+        if (job.getState() == JobState.CANCELED) {
+            return "The job was cancelled outside Millrace.";
+        }
+        return job.getException() == null
+                ? "The job was lost when its cluster or Millrace stopped."
+                : Status.headline(job.getException());
+    }
+
+    private static String whereStateIs(Statement statement, Optional<SavedState> saved) {
+        return saved.map(SavedState::getPath)
+                .or(() -> Optional.ofNullable(
+                        Lifecycle.currentRun(statement).getOrder().getRestoreFrom()))
+                .map(path -> "Its state is kept in " + path + ".")
+                .orElse("");
+    }
+
+    private static RunEnding completed() {
+        return of(RunOutcome.FINISHED, Optional.empty(), "Statement execution completed.");
+    }
+
+    private static RunEnding of(RunOutcome outcome, Optional<SavedState> saved, String detail) {
+        return new RunEnding(
+                new RunEnd(outcome, saved.map(SavedState::getPath).orElse(null)),
+                saved.filter(SavedState::getStopSavepoint).isPresent(),
+                detail);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.commands.CommandGateway;
+import dev.millrace.commands.admission.Admission;
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.compiler.compile.StatementCompiler;
+import dev.millrace.compiler.pool.Pools;
+import dev.millrace.compiler.results.Results;
+import dev.millrace.projections.Projections;
+import java.time.Clock;
+import java.time.Duration;
+
+/**
+ * What reconciling a statement needs.
+ *
+ * @param unreadQueryLimit a query whose rows nobody asks for is stopped after this long
+ */
+public record Services(
+        Projections projections,
+        CommandGateway commands,
+        Admission admission,
+        StatementCompiler compiler,
+        Pools pools,
+        Results results,
+        Secrets secrets,
+        Clock clock,
+        Duration unreadQueryLimit) {}

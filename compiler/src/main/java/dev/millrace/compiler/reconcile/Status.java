@@ -1,0 +1,39 @@
+package dev.millrace.compiler.reconcile;
+
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.statement.JobException;
+import dev.millrace.schemas.statement.Phase;
+import org.jspecify.annotations.Nullable;
+
+/** How a live statement shows to its user. */
+record Status(Phase phase, String detail) {
+    static final Status STARTING = new Status(Phase.PENDING, "Starting the job.");
+    static final Status RUNNING = new Status(Phase.RUNNING, "Statement execution in progress.");
+
+    /** A query counts as running once it is accepted, since its reader waits for rows anyway. */
+    static Status of(JobReport job, boolean query, int parallelism) {
+        return switch (job.getState()) {
+            case WAITING_FOR_SLOTS ->
+                new Status(
+                        Phase.PENDING,
+                        "Waiting for %d free %s in the compute pool. Stop another statement, or use a larger pool."
+                                .formatted(parallelism, parallelism == 1 ? "slot" : "slots"));
+            case RESTARTING ->
+                new Status(
+                        Phase.FAILING,
+                        "%s (The job has restarted %d %s.)"
+                                .formatted(
+                                        headline(job.getException()),
+                                        job.getRestarts(),
+                                        job.getRestarts() == 1 ? "time" : "times"));
+            case STARTING -> query ? RUNNING : STARTING;
+            case RUNNING, ABSENT, FINISHED, CANCELED, FAILED -> RUNNING;
+        };
+    }
+
+    static String headline(@Nullable JobException exception) {
+        return exception == null
+                ? "The job failed, and Flink gave no reason."
+                : exception.getMessage().lines().findFirst().orElse(exception.getName());
+    }
+}

@@ -1,0 +1,161 @@
+package dev.millrace.compiler.reconcile;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.millrace.projections.Projections;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each statement's reconciler whenever it is woken or due: many statements at once, each on one thread at a time. */
+public final class Workers implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+
+    /** They mostly wait: for a planner, a commit or a savepoint. */
+    private static final int THREADS = 64;
+
+    private static final Duration FOLD_LIMIT = Duration.ofSeconds(30);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+    private static final int LONGEST_RETRY_EXPONENT = 5;
+
+    /** The last four fields are guarded by the {@code Workers}. */
+    private static final class Worker {
+        final String environment;
+        final String uid;
+        final Reconciler reconciler;
+        int failures;
+        long position;
+        boolean busy;
+        boolean wokenWhileBusy;
+
+        @Nullable
+        Future<?> alarm;
+
+        Worker(String environment, String uid, Reconciler reconciler) {
+            this.environment = environment;
+            this.uid = uid;
+            this.reconciler = reconciler;
+        }
+    }
+
+    private final Services services;
+    private final Map<String, Worker> byUid = new HashMap<>();
+    private final ThreadPoolExecutor threads;
+    private final ScheduledThreadPoolExecutor alarms;
+
+    public Workers(Services services) {
+        ThreadFactory factory = new ThreadFactoryBuilder()
+                .setNameFormat("reconciler-%d")
+                .setDaemon(true)
+                .build();
+        this.services = services;
+        this.threads =
+                new ThreadPoolExecutor(THREADS, THREADS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
+        this.alarms = new ScheduledThreadPoolExecutor(1, factory);
+        threads.allowCoreThreadTimeOut(true);
+        alarms.setRemoveOnCancelPolicy(true);
+    }
+
+    public Executor executor() {
+        return threads;
+    }
+
+    /** Reconciles the statement once the projections show its environment's events up to the position. */
+    public synchronized void wake(String environment, String uid, long position) {
+        if (!threads.isShutdown()) {
+            byUid.computeIfAbsent(uid, unused -> new Worker(environment, uid, new Reconciler(services)));
+            wakeIfKnown(uid, position);
+        }
+    }
+
+    public synchronized void wakeIfKnown(String uid, long position) {
+        Worker worker = byUid.get(uid);
+        if (worker == null) {
+            return;
+        }
+        worker.position = Math.max(worker.position, position);
+        if (worker.busy) {
+            worker.wokenWhileBusy = true;
+        } else {
+            worker.busy = true;
+            threads.execute(() -> run(worker));
+        }
+    }
+
+    /** Leaves the statements of those environments to their next owner. Their jobs run on. */
+    public synchronized void retire(Predicate<String> environments) {
+        byUid.values().removeIf(worker -> environments.test(worker.environment));
+    }
+
+    @Override
+    public synchronized void close() {
+        byUid.clear();
+        alarms.shutdownNow();
+        threads.shutdownNow();
+    }
+
+    private void run(Worker worker) {
+        boolean again = true;
+        while (again) {
+            again = settle(worker, step(worker, begin(worker)));
+        }
+    }
+
+    private synchronized long begin(Worker worker) {
+        worker.wokenWhileBusy = false;
+        if (worker.alarm != null) {
+            worker.alarm.cancel(false);
+        }
+        return worker.position;
+    }
+
+    private Optional<Duration> step(Worker worker, long position) {
+        Projections projections = services.projections();
+        try {
+            if (!projections.awaitPosition(worker.environment, position, FOLD_LIMIT)) {
+                return Optional.of(FIRST_RETRY);
+            }
+            // No job is started or cancelled from a state that is known to be partial.
+            if (projections.state().halt(worker.environment).isPresent()) {
+                return Optional.empty();
+            }
+            Optional<Duration> next = projections
+                    .awaitStatement(worker.environment, worker.uid, any -> true, Duration.ZERO)
+                    .flatMap(worker.reconciler::step);
+            worker.failures = 0;
+            return next;
+        } catch (RuntimeException e) {
+            if (!threads.isShutdown()) {
+                LOG.warn("Reconciling statement {} failed and will be tried again", worker.uid, e);
+            }
+            return Optional.of(FIRST_RETRY.multipliedBy(1L << Math.min(worker.failures++, LONGEST_RETRY_EXPONENT)));
+        }
+    }
+
+    /** Returns whether to take another step right away. */
+    private synchronized boolean settle(Worker worker, Optional<Duration> next) {
+        if (byUid.get(worker.uid) != worker) {
+            return false;
+        }
+        if (worker.wokenWhileBusy || next.filter(Duration::isZero).isPresent()) {
+            return true;
+        }
+        worker.busy = false;
+        next.ifPresentOrElse(
+                delay -> worker.alarm =
+                        alarms.schedule(() -> wakeIfKnown(worker.uid, 0), delay.toNanos(), TimeUnit.NANOSECONDS),
+                () -> byUid.remove(worker.uid));
+        return false;
+    }
+}

@@ -1,0 +1,5 @@
+/** Driving each statement from what Flink shows toward what the log wants. */
+@NullMarked
+package dev.millrace.compiler.reconcile;
+
+import org.jspecify.annotations.NullMarked;
