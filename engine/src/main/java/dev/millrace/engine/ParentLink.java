@@ -2,12 +2,16 @@ package dev.millrace.engine;
 
 import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.channel.Channel;
+import dev.millrace.schemas.planner.ArchiveClasses;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.concurrent.Executor;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** A child process's connection to the service that started it. */
 public final class ParentLink {
@@ -22,8 +26,22 @@ public final class ParentLink {
         var invitation = new DataInputStream(System.in);
         var socket = new Socket(InetAddress.getLoopbackAddress(), invitation.readInt());
         new DataOutputStream(socket.getOutputStream()).writeUTF(invitation.readUTF());
-        Channel channel = Channel.open("service", socket, handler, executor);
+        Channel channel = Channel.open(
+                "service",
+                socket,
+                call -> call instanceof ArchiveClasses archive ? write(archive) : handler.answer(call),
+                executor);
         var unused = channel.closed().thenRun(() -> Runtime.getRuntime().halt(0));
         return channel;
+    }
+
+    private static ArchiveClasses write(ArchiveClasses archive) throws JMException {
+        ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "vmCds",
+                        new Object[] {new String[] {"dynamic_dump", '"' + archive.getFile() + '"'}},
+                        new String[] {String[].class.getName()});
+        return archive;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.compiler.process;
 
+import com.google.common.base.Joiner;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.millrace.schemas.channel.Channel;
@@ -19,13 +20,15 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One JVM that runs engine code, and the channel to it. When either ends, so does the other. */
 public final class ChildProcess implements AutoCloseable {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private static final Logger LOG = LoggerFactory.getLogger(ChildProcess.class);
     private static final Duration CONNECT_LIMIT = Duration.ofSeconds(60);
 
@@ -64,9 +67,18 @@ public final class ChildProcess implements AutoCloseable {
     /** Returns once the child has connected, which it does before it warms up. */
     public static ChildProcess start(Engine engine, Launch launch, Channel.Handler handler, Executor executor)
             throws IOException {
+        List<String> java = new ArrayList<>(List.of(JAVA));
+        java.addAll(ClassArchive.jvmOptions(engine, launch));
+        return start(java, engine, launch, handler, executor);
+    }
+
+    /** The command line begins with {@code java}. */
+    static ChildProcess start(
+            List<String> java, Engine engine, Launch launch, Channel.Handler handler, Executor executor)
+            throws IOException {
         Path scratch = Files.createTempDirectory(Files.createDirectories(engine.workFolder()), launch.name() + "-");
         Path log = Files.createDirectories(engine.logFolder()).resolve(launch.name() + ".log");
-        var builder = new ProcessBuilder(commandLine(engine, launch, scratch))
+        var builder = new ProcessBuilder(commandLine(java, engine, launch, scratch))
                 .directory(scratch.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
@@ -106,21 +118,21 @@ public final class ChildProcess implements AutoCloseable {
         exitCode.join();
     }
 
-    private static List<String> commandLine(Engine engine, Launch launch, Path scratch) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    private static List<String> commandLine(List<String> java, Engine engine, Launch launch, Path scratch)
+            throws IOException {
+        List<String> command = new ArrayList<>(java);
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of("-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=" + scratch.toAbsolutePath()));
         command.addAll(launch.jvmOptions());
-        command.addAll(List.of("-cp", classPath(engine), launch.mainClass()));
+        command.addAll(List.of("-cp", Joiner.on(File.pathSeparator).join(classPath(engine)), launch.mainClass()));
         command.addAll(launch.arguments());
         return command;
     }
 
     /** Sorted, because the Avro format's JAR holds older copies of the commons-* libraries, which must lose. */
-    private static String classPath(Engine engine) throws IOException {
+    static List<Path> classPath(Engine engine) throws IOException {
         try (Stream<Path> jars = Files.list(engine.libraries().toAbsolutePath())) {
-            return jars.map(Path::toString).sorted().collect(Collectors.joining(File.pathSeparator));
+            return jars.sorted().toList();
         }
     }
 
