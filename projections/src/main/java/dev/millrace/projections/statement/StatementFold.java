@@ -39,7 +39,7 @@ final class StatementFold {
                 event.getActor(),
                 submitted.getSpec(),
                 Phase.PENDING,
-                "Statement execution pending.",
+                Lifecycle.UNTOUCHED_DETAIL,
                 List.of(requested(submitted.getRun(), event)),
                 List.of(),
                 List.of(),

@@ -1,0 +1,59 @@
+package dev.millrace.api;
+
+import dev.millrace.api.artifact.ArtifactRoutes;
+import dev.millrace.api.catalog.CatalogRoutes;
+import dev.millrace.api.catalog.FunctionRoutes;
+import dev.millrace.api.environment.EnvironmentRoutes;
+import dev.millrace.api.environment.PoolRoutes;
+import dev.millrace.api.history.HistoryRoutes;
+import dev.millrace.api.http.HttpServer;
+import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Routes;
+import dev.millrace.api.statement.DiagnosticRoutes;
+import dev.millrace.api.statement.ResultRoutes;
+import dev.millrace.api.statement.SavepointRoutes;
+import dev.millrace.api.statement.StatementRoutes;
+import dev.millrace.api.system.SystemRoutes;
+import dev.millrace.api.system.UnsupportedRoutes;
+
+/** The HTTP API, listening. */
+public final class ApiServer implements AutoCloseable {
+    private final HttpServer http;
+
+    private ApiServer(HttpServer http) {
+        this.http = http;
+    }
+
+    public static ApiServer start(ApiSettings settings, Backend backend) {
+        Routes routes = routes(settings, backend);
+        UnsupportedRoutes.addTo(routes);
+        return new ApiServer(new HttpServer(settings.address(), routes, backend.ready()));
+    }
+
+    public int port() {
+        return http.port();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+
+    /** The routes that the OpenAPI description covers. */
+    static Routes routes(ApiSettings settings, Backend backend) {
+        LogAccess log = new LogAccess(backend.commands(), backend.projections());
+        Routes routes = new Routes();
+        new StatementRoutes(log, backend.results()).addTo(routes);
+        new ResultRoutes(log, backend.results()).addTo(routes);
+        new DiagnosticRoutes(log, backend.logs(), backend.secrets()).addTo(routes);
+        new SavepointRoutes(log).addTo(routes);
+        new ArtifactRoutes(log, backend.blobs(), settings.maxUploadBytes()).addTo(routes);
+        new FunctionRoutes(log).addTo(routes);
+        new CatalogRoutes(log).addTo(routes);
+        new HistoryRoutes(log).addTo(routes);
+        new PoolRoutes(log).addTo(routes);
+        new EnvironmentRoutes(log).addTo(routes);
+        SystemRoutes.addTo(routes);
+        return routes;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.millrace.api;
+
+import java.net.InetSocketAddress;
+
+/**
+ * How the API is served.
+ *
+ * @param address port 0 takes a free one
+ * @param maxUploadBytes the size of the largest artifact
+ */
+public record ApiSettings(InetSocketAddress address, long maxUploadBytes) {
+    public static final long DEFAULT_MAX_UPLOAD_BYTES = 500L << 20;
+}

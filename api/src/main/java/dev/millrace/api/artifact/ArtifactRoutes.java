@@ -1,0 +1,137 @@
+package dev.millrace.api.artifact;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+
+import dev.millrace.api.body.Field;
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Resources;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.api.list.Listing;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.Artifact;
+import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.event.ArtifactUploaded;
+import dev.millrace.schemas.request.AddArtifactVersion;
+import dev.millrace.schemas.request.DeleteArtifact;
+import dev.millrace.schemas.request.LabelArtifact;
+import dev.millrace.schemas.request.WriteMode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.OptionalInt;
+
+/** Artifacts and their versions. */
+public final class ArtifactRoutes {
+    private static final String ARTIFACTS = Routes.ENVIRONMENT + "/artifacts";
+    private static final String ARTIFACT = ARTIFACTS + "/{artifact}";
+
+    private static final Listing<Artifact> LISTING = Listing.named(Artifact::getName)
+            .metadata(Artifact::getMetadata)
+            .sortable("version", Artifact::getLatestVersion);
+
+    private static final Listing<ArtifactVersion> VERSIONS = Listing.named(ArtifactVersion::getArtifact)
+            .thenBy(Comparator.comparing(ArtifactVersion::getVersion).reversed())
+            .sortable("version", ArtifactVersion::getVersion)
+            .sortable("size", ArtifactVersion::getSize)
+            .sortable("creationTimestamp", ArtifactVersion::getCreatedAt);
+
+    private final LogAccess log;
+    private final BlobStore blobs;
+    private final long maxUploadBytes;
+    private final ArtifactJson json;
+
+    public ArtifactRoutes(LogAccess log, BlobStore blobs, long maxUploadBytes) {
+        this.log = log;
+        this.blobs = blobs;
+        this.maxUploadBytes = maxUploadBytes;
+        this.json = new ArtifactJson(blobs);
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(ARTIFACTS, Role.VIEWER, this::list);
+        routes.post(ARTIFACTS, Role.DEVELOPER, this::create);
+        routes.get(ARTIFACT, Role.VIEWER, this::get);
+        routes.put(ARTIFACT, Role.DEVELOPER, this::update);
+        routes.delete(ARTIFACT, Role.DEVELOPER, this::delete);
+        routes.get(ARTIFACT + "/versions", Role.VIEWER, this::versions);
+        routes.get(ARTIFACT + "/content", Role.DEVELOPER, this::download);
+    }
+
+    private void list(Exchange exchange) {
+        Catalog catalog = log.catalog(exchange);
+        exchange.reply(LISTING.page(
+                exchange.query(), catalog.artifacts().stream(), artifact -> json.latest(catalog, artifact.getName())));
+    }
+
+    private void create(Exchange exchange) throws IOException {
+        try (Upload upload = new Upload(blobs, maxUploadBytes)) {
+            log.latest(exchange);
+            upload.receive(exchange);
+            String name = Resources.name(upload.document());
+            BlobStore.Staged file = upload.file().orElseThrow(() -> Upload.missing("file"));
+            answer(exchange, name, addVersion(exchange, name, upload.document(), file, WriteMode.CREATE));
+        }
+    }
+
+    private void get(Exchange exchange) {
+        Catalog catalog = log.catalog(exchange);
+        exchange.reply(json.render(catalog, VersionParameter.resolve(exchange, catalog)));
+    }
+
+    private void update(Exchange exchange) throws IOException {
+        try (Upload upload = new Upload(blobs, maxUploadBytes)) {
+            log.latest(exchange);
+            upload.receive(exchange);
+            Field document = upload.document();
+            String name = Resources.name(document, exchange.path("artifact"));
+            Reply reply = upload.file()
+                    .map(file -> addVersion(exchange, name, document, file, WriteMode.REPLACE))
+                    .orElseGet(() -> log.send(exchange, new LabelArtifact(name, Resources.labelling(document))));
+            answer(exchange, name, reply);
+        }
+    }
+
+    private void delete(Exchange exchange) {
+        OptionalInt version = VersionParameter.orAll(exchange);
+        log.send(
+                exchange,
+                new DeleteArtifact(exchange.path("artifact"), version.isPresent() ? version.getAsInt() : null));
+        exchange.replyEmpty(204);
+    }
+
+    private void versions(Exchange exchange) {
+        Catalog catalog = log.catalog(exchange);
+        String name = exchange.path("artifact");
+        if (catalog.artifact(name).isEmpty()) {
+            throw catalog.missing(ObjectRefs.artifact(name));
+        }
+        exchange.reply(VERSIONS.page(
+                exchange.query(), catalog.artifactVersions(name).stream(), version -> json.render(catalog, version)));
+    }
+
+    /** Ignores Accept, in which CMF's Go SDK asks for JSON although it wants the bytes. */
+    private void download(Exchange exchange) throws IOException {
+        ArtifactVersion version = VersionParameter.resolve(exchange, log.catalog(exchange));
+        Path file = blobs.localFile(version.getDigest())
+                .orElseThrow(() -> new Refusal(NOT_FOUND, ArtifactJson.missingFile(version)));
+        String fileName = version.getArtifact().replaceFirst("(\\.[^.]*)?$", "-v" + version.getVersion() + "$1");
+        exchange.header("Content-Disposition", "attachment; filename=\"" + fileName + "\"");
+        exchange.replyFile(file, version.getSize());
+    }
+
+    private Reply addVersion(Exchange exchange, String name, Field document, BlobStore.Staged file, WriteMode mode) {
+        return log.upload(
+                exchange, new AddArtifactVersion(name, file.digest(), mode, Resources.labelling(document)), file);
+    }
+
+    private void answer(Exchange exchange, String name, Reply reply) {
+        boolean newVersion = reply.getEventTypes().contains(ArtifactUploaded.class.getSimpleName());
+        exchange.reply(newVersion ? 201 : 200, json.latest(log.after(reply), name));
+    }
+}

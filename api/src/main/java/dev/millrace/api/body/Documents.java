@@ -1,0 +1,48 @@
+package dev.millrace.api.body;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+
+import com.google.common.io.CharStreams;
+import dev.millrace.schemas.Refusal;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads the JSON or YAML document of a request, or of one part of it. */
+public final class Documents {
+    static final int MAX_BYTES = 2 << 20;
+
+    private Documents() {}
+
+    public static Field read(InputStream content, @Nullable String contentType) throws IOException {
+        byte[] bytes = content.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new Refusal(TOO_LARGE, "The document is over the limit of 2 MiB.");
+        }
+        String text = decode(bytes);
+        if (text.isBlank()) {
+            throw Malformed.empty();
+        }
+        return Field.root(isJson(contentType, text) ? JsonValues.parse(text) : YamlValues.parse(text));
+    }
+
+    private static String decode(byte[] bytes) throws IOException {
+        try {
+            return CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)));
+        } catch (CharacterCodingException e) {
+            throw new Refusal(INVALID, "The document is not valid UTF-8. Save it as UTF-8 and send it again.");
+        }
+    }
+
+    private static boolean isJson(@Nullable String contentType, String text) {
+        String type = contentType == null ? "" : contentType.toLowerCase(Locale.ROOT);
+        // Unless told otherwise, curl labels every body as a form and every file part as bytes.
+        return type.contains("json")
+                || (!type.contains("yaml") && text.stripLeading().startsWith("{"));
+    }
+}

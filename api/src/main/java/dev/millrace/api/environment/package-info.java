@@ -1,0 +1,5 @@
+/** Environments and their compute pools. */
+@NullMarked
+package dev.millrace.api.environment;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,116 @@
+package dev.millrace.api.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.ErrorCode;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns every failure into a status and CMF's error body. */
+final class Errors {
+    private static final Logger LOG = LoggerFactory.getLogger(Errors.class);
+    private static final Duration DISCARD_LIMIT = Duration.ofSeconds(10);
+    private static final String FAILED = "Millrace failed to answer. The server's log has the cause.";
+
+    private Errors() {}
+
+    static int status(ErrorCode code) {
+        return switch (code) {
+            case INVALID -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case ALREADY_EXISTS, IN_USE, STALE -> 409;
+            case GONE -> 410;
+            case REVISION_MISMATCH -> 412;
+            case TOO_LARGE -> 413;
+            case UNPROCESSABLE -> 422;
+            case INTERNAL -> 500;
+            case UNSUPPORTED -> 501;
+            case UNAVAILABLE -> 503;
+        };
+    }
+
+    static void refused(Refusal refusal, Context context) {
+        send(context, status(refusal.code()), refusal.code().name(), refusal.getMessage());
+    }
+
+    /** Javalin raises these when no route matches. */
+    static void unrouted(HttpResponseException failure, Context context) {
+        if (failure.getStatus() == HttpStatus.METHOD_NOT_ALLOWED_405) {
+            String allowed = String.join(", ", failure.getDetails().values());
+            context.header("Allow", allowed);
+            String message = "%s does not take %s. Use %s."
+                    .formatted(context.path(), context.req().getMethod(), allowed);
+            send(context, failure.getStatus(), ErrorCode.INVALID.name(), message);
+        } else {
+            String message = "There is nothing at %s. /openapi.yaml lists the routes.".formatted(context.path());
+            send(context, failure.getStatus(), ErrorCode.NOT_FOUND.name(), message);
+        }
+    }
+
+    static void unexpected(Throwable failure, Context context) {
+        if (context.res().isCommitted()) {
+            // Most often the client has gone. Otherwise it sees a reply that is shorter than its Content-Length.
+            LOG.debug("The reply to {} {} was cut short", context.method(), context.path(), failure);
+            return;
+        }
+        LOG.error("{} {} failed", context.method(), context.path(), failure);
+        send(context, 500, ErrorCode.INTERNAL.name(), FAILED);
+    }
+
+    /** Answers the requests that Jetty turns down before they reach a route. */
+    static boolean rejectedByJetty(Request request, Response response, Callback callback) {
+        String reason = Objects.toString(
+                request.getAttribute(ErrorHandler.ERROR_MESSAGE), HttpStatus.getMessage(response.getStatus()));
+        JsonNode body = response.getStatus() == 500
+                ? body(ErrorCode.INTERNAL.name(), FAILED)
+                : body(ErrorCode.INVALID.name(), "The HTTP request cannot be read: " + reason + ".");
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Format.JSON.mediaType());
+        response.write(true, ByteBuffer.wrap(Format.JSON.write(body)), callback);
+        return true;
+    }
+
+    private static void send(Context context, int status, String code, String message) {
+        if (!context.res().isCommitted()) {
+            context.res().resetBuffer();
+            context.removeHeader("Content-Disposition");
+            Exchange.send(context, status, body(code, message));
+            discardBody(context);
+        }
+    }
+
+    /** Most clients read no reply until they have sent all, and would see only a reset connection if it closed now. */
+    private static void discardBody(Context context) {
+        if (context.header("Expect") != null) {
+            return;
+        }
+        long deadline = System.nanoTime() + DISCARD_LIMIT.toNanos();
+        byte[] buffer = new byte[64 << 10];
+        try {
+            InputStream body = context.req().getInputStream();
+            while (body.read(buffer) >= 0 && System.nanoTime() - deadline < 0) {}
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("The rest of a refused request did not arrive", e);
+        }
+    }
+
+    private static JsonNode body(String code, String message) {
+        ObjectNode body = Json.object();
+        body.putArray("errors").addObject().put("message", message).put("code", code);
+        return body;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.api.http;
+
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
+
+import dev.millrace.api.http.Routes.Route;
+import dev.millrace.schemas.Refusal;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.function.BooleanSupplier;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
+
+/** Serves a table of routes. */
+public final class HttpServer implements AutoCloseable {
+    /** Jetty's default of 8 KiB makes a large upload cost more in system calls than in hashing. */
+    private static final int SOCKET_BUFFER_BYTES = 64 << 10;
+
+    private final Javalin javalin;
+
+    public HttpServer(InetSocketAddress address, Routes routes, BooleanSupplier ready) {
+        this.javalin = Javalin.start(config -> {
+            listen(config, address);
+            config.routes.before(context -> screen(context, ready));
+            for (Route route : routes.all()) {
+                config.routes.addHttpHandler(route.method(), route.path(), context -> serve(route, context));
+                if (route.method().equals(HandlerType.GET)) {
+                    // Left alone, Javalin answers any HEAD with 200.
+                    config.routes.addHttpHandler(HandlerType.HEAD, route.path(), context -> serve(route, context));
+                }
+            }
+            config.routes.exception(Refusal.class, Errors::refused);
+            config.routes.exception(HttpResponseException.class, Errors::unrouted);
+            config.routes.exception(Exception.class, Errors::unexpected);
+        });
+    }
+
+    public int port() {
+        return javalin.port();
+    }
+
+    @Override
+    public void close() {
+        javalin.stop();
+    }
+
+    private static void listen(JavalinConfig config, InetSocketAddress address) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.prefer405over404 = true;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        config.jetty.modifyServer(server -> server.setErrorHandler(Errors::rejectedByJetty));
+        config.jetty.modifyServletContextHandler(handler -> handler.setErrorHandler(Errors::rejectedByJetty));
+        config.jetty.addConnector((server, http) -> {
+            http.setInputBufferSize(SOCKET_BUFFER_BYTES);
+            ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
+            connector.setHost(address.getHostString());
+            connector.setPort(address.getPort());
+            return connector;
+        });
+    }
+
+    private static void screen(Context context, BooleanSupplier ready) {
+        context.header("Cache-Control", "no-store");
+        context.header("X-Content-Type-Options", "nosniff");
+        LocalOnly.check(context.header("Host"), context.header("Origin"), context.header("Sec-Fetch-Site"));
+        if (!ready.getAsBoolean() && !context.path().equals(Routes.LIVENESS)) {
+            throw new Refusal(UNAVAILABLE, "Millrace is not ready. Try again once /health/ready answers 200.");
+        }
+    }
+
+    /** Every request that has a route passes through here. With no login, every caller has every role. */
+    private static void serve(Route route, Context context) throws IOException {
+        route.handler().handle(new Exchange(context));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.api.http;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.CommandGateway;
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.Projections;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.projections.statement.Statements;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.request.AddArtifactVersion;
+import dev.millrace.schemas.statement.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.avro.specific.SpecificRecord;
+
+/** How routes reach the log: they send commands to, and read the state of, the environment in a request's path. */
+public final class LogAccess {
+    private final CommandGateway commands;
+    private final Projections projections;
+
+    public LogAccess(CommandGateway commands, Projections projections) {
+        this.commands = commands;
+        this.projections = projections;
+    }
+
+    public LogState state() {
+        return projections.state();
+    }
+
+    @CanIgnoreReturnValue
+    public Reply send(Exchange exchange, SpecificRecord request) {
+        return send(exchange, exchange.environment(), request);
+    }
+
+    /** Returns once the change can be read, and throws the refusal if there is one. */
+    @CanIgnoreReturnValue
+    public Reply send(Exchange exchange, String environment, SpecificRecord request) {
+        return noted(exchange, commands.send(environment, request, exchange.caller()));
+    }
+
+    /** The file is committed to the blob store only if the request passes its checks. */
+    public Reply upload(Exchange exchange, AddArtifactVersion request, BlobStore.Staged file) {
+        return noted(exchange, commands.upload(exchange.environment(), request, file, exchange.caller()));
+    }
+
+    /** The catalog as the command left it, whatever has happened since. */
+    public Catalog after(Reply reply) {
+        return state().history(reply.getEnvironment()).at(reply.getRevision());
+    }
+
+    /** The latest catalog of an environment that exists. */
+    public Catalog latest(Exchange exchange) {
+        Catalog catalog = state().catalog(exchange.environment());
+        catalog.requireEnvironment();
+        exchange.revision(catalog.revision());
+        return catalog;
+    }
+
+    /** The catalog at the request's ?revision= or ?at=, or else the latest. */
+    public Catalog catalog(Exchange exchange) {
+        Optional<Long> revision = exchange.query().number("revision", 0, Long.MAX_VALUE);
+        Optional<Instant> time = exchange.query().time("at");
+        if (revision.isEmpty() && time.isEmpty()) {
+            return latest(exchange);
+        }
+        if (revision.isPresent() && time.isPresent()) {
+            throw Query.refused("at", "cannot be given together with 'revision'");
+        }
+        History history = history(exchange);
+        Catalog catalog = revision.isPresent() ? history.at(revision.get()) : history.at(time.orElseThrow());
+        exchange.revision(catalog.revision());
+        return catalog;
+    }
+
+    /** The history of an environment that exists, or once did. */
+    public History history(Exchange exchange) {
+        History history = state().history(exchange.environment());
+        if (history.revision() == 0) {
+            history.latest().requireEnvironment();
+        }
+        return history;
+    }
+
+    public Statements statements(Exchange exchange) {
+        return state().statements(latest(exchange).environmentName());
+    }
+
+    public Statement statement(Exchange exchange) {
+        return projections.statement(exchange.environment(), exchange.path("statement"));
+    }
+
+    /** The statement once it meets the condition or, if time runs out, as it is then. Empty if it has been purged. */
+    public Optional<Statement> await(Exchange exchange, String uid, Predicate<Statement> condition, Duration limit) {
+        return projections.awaitStatement(exchange.environment(), uid, condition, limit);
+    }
+
+    private static Reply noted(Exchange exchange, Reply reply) {
+        exchange.revision(reply.getRevision());
+        return reply;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.millrace.api.http;
+
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The table of every route and the role that it needs. */
+public final class Routes {
+    public static final String BASE = "/cmf/api/v1";
+    public static final String ENVIRONMENT = BASE + "/environments/{env}";
+
+    /** The one route that answers while the service is not ready. */
+    public static final String LIVENESS = "/health/live";
+
+    @FunctionalInterface
+    public interface Handler {
+        void handle(Exchange exchange) throws IOException;
+    }
+
+    public record Route(HandlerType method, String path, Role role, Handler handler) {}
+
+    private final List<Route> routes = new ArrayList<>();
+
+    public void get(String path, Role role, Handler handler) {
+        routes.add(new Route(HandlerType.GET, path, role, handler));
+    }
+
+    public void post(String path, Role role, Handler handler) {
+        routes.add(new Route(HandlerType.POST, path, role, handler));
+    }
+
+    public void put(String path, Role role, Handler handler) {
+        routes.add(new Route(HandlerType.PUT, path, role, handler));
+    }
+
+    public void delete(String path, Role role, Handler handler) {
+        routes.add(new Route(HandlerType.DELETE, path, role, handler));
+    }
+
+    /** Every method, on the path and on all below it. */
+    public void subtree(String path, Role role, Handler handler) {
+        for (HandlerType method :
+                List.of(HandlerType.GET, HandlerType.POST, HandlerType.PUT, HandlerType.PATCH, HandlerType.DELETE)) {
+            routes.add(new Route(method, path, role, handler));
+            routes.add(new Route(method, path + "/*", role, handler));
+        }
+    }
+
+    public List<Route> all() {
+        return List.copyOf(routes);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.millrace.api.list;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.api.http.Json;
+import dev.millrace.api.http.Query;
+import java.util.List;
+import java.util.function.Function;
+
+/** The page of a list that a request asks for, and CMF's envelope around it. */
+public final class Paging {
+    private static final int DEFAULT_SIZE = 100;
+    private static final int MAX_SIZE = 10_000;
+
+    private final long page;
+    private final int size;
+    private final boolean sorted;
+    private final FieldSelection fields;
+
+    public Paging(Query query) {
+        this.page = query.number("page", 0, Integer.MAX_VALUE).orElse(0L);
+        this.size = query.number("size", 1, MAX_SIZE).map(Long::intValue).orElse(DEFAULT_SIZE);
+        this.sorted = query.all("sort").stream().anyMatch(sort -> !sort.isBlank());
+        this.fields = FieldSelection.of(query.all("fields"));
+    }
+
+    /** How many items come before the page. */
+    public long offset() {
+        return page * size;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The page of items that are in order already. */
+    public <T> JsonNode of(List<T> all, Function<T, ObjectNode> render) {
+        return envelope(all.stream().skip(offset()).limit(size).toList(), all.size(), render);
+    }
+
+    public <T> JsonNode envelope(List<T> items, long total, Function<T, ObjectNode> render) {
+        ObjectNode envelope = Json.object();
+        envelope.putObject("pageable")
+                .put("page", page)
+                .put("size", size)
+                .putObject("sort")
+                .put("sorted", sorted)
+                .put("unsorted", !sorted)
+                .put("empty", !sorted);
+        envelope.putObject("metadata").put("size", total);
+        return envelope.set("items", Json.array(items, render.andThen(fields::trim)));
+    }
+}

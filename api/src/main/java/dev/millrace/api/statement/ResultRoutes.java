@@ -1,0 +1,123 @@
+package dev.millrace.api.statement;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.Format;
+import dev.millrace.api.http.Json;
+import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.results.Results;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.RunEnd;
+import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Statement;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a statement, a page at a time. */
+public final class ResultRoutes {
+    private static final long DEFAULT_WAIT_MILLIS = 1_000;
+    private static final long MAX_WAIT_MILLIS = 30_000;
+
+    private static final byte[] COMMA = {','};
+    private static final byte[] TAIL = "]}}".getBytes(UTF_8);
+
+    private final LogAccess log;
+    private final Results results;
+
+    public ResultRoutes(LogAccess log, Results results) {
+        this.log = log;
+        this.results = results;
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(StatementRoutes.STATEMENT + "/results", Role.ANALYST, this::page);
+    }
+
+    private void page(Exchange exchange) throws IOException {
+        Duration wait = Duration.ofMillis(
+                exchange.query().number("wait", 0, MAX_WAIT_MILLIS).orElse(DEFAULT_WAIT_MILLIS));
+        Statement statement = log.statement(exchange);
+        if (!isPlanned(statement)) {
+            statement = log.await(exchange, Lifecycle.uid(statement), ResultRoutes::isPlanned, wait)
+                    .orElse(statement);
+        }
+        if (StatementJson.hasInlineRows(statement) && statement.getPhase() == Phase.COMPLETED) {
+            exchange.reply(StatementJson.inlineResult(statement));
+            return;
+        }
+        Optional<String> given = exchange.query().text("page-token");
+        PageToken token = given.isPresent() ? PageToken.parse(given.get(), statement) : PageToken.first(statement);
+        if (!isPlanned(statement)) {
+            send(exchange, statement, List.of(), token);
+        } else if (StatementJson.hasJob(statement) && Lifecycle.executesAs(statement, Execution.QUERY)) {
+            Results.Page page = read(statement, token, wait);
+            String next = page.nextToken();
+            send(exchange, statement, page.rows(), next == null ? null : new PageToken(token.run(), next));
+        } else {
+            throw yieldsNoRows(statement);
+        }
+    }
+
+    private Results.Page read(Statement statement, PageToken token, Duration wait) {
+        JobRef job = StatementJson.job(statement, token.run());
+        RunEnd end = token.run().getEnd();
+        if (end != null) {
+            // After a restart nobody else says so, and the reader would get empty pages for ever.
+            boolean failed = end.getOutcome() == RunOutcome.FAILED || end.getOutcome() == RunOutcome.LOST;
+            results.end(job, failed ? statement.getDetail() : null);
+        }
+        return results.page(job, token.place(), wait);
+    }
+
+    /** Whether it is known where the rows will come from, if there are any. */
+    private static boolean isPlanned(Statement statement) {
+        return statement.getPhase() != Phase.PENDING || StatementJson.hasJob(statement);
+    }
+
+    private static Refusal yieldsNoRows(Statement statement) {
+        String why = statement.getPhase() == Phase.FAILED
+                ? "It failed: " + statement.getDetail()
+                : "Only queries that run, SHOW, DESCRIBE and EXPLAIN do. Its status says how it is doing.";
+        return new Refusal(INVALID, "Statement '%s' yields no results. %s".formatted(statement.getName(), why));
+    }
+
+    /** The rows are JSON already, and parsing them again would cost more than all the rest of the way. */
+    private static void send(Exchange exchange, Statement statement, List<byte[]> chunks, @Nullable PageToken next)
+            throws IOException {
+        String head = StatementJson.resultHead(statement, next == null ? null : next.text())
+                .toString();
+        List<byte[]> pieces = new ArrayList<>();
+        pieces.add((head.substring(0, head.length() - 1) + ",\"results\":{\"data\":[").getBytes(UTF_8));
+        for (byte[] rows : chunks) {
+            if (pieces.size() > 1) {
+                pieces.add(COMMA);
+            }
+            pieces.add(rows);
+        }
+        pieces.add(TAIL);
+        if (exchange.format() != Format.JSON) {
+            exchange.reply(Json.stored(new String(Bytes.concat(pieces.toArray(byte[][]::new)), UTF_8)));
+            return;
+        }
+        OutputStream out = exchange.replyBytes(
+                Format.JSON.mediaType(),
+                pieces.stream().mapToLong(piece -> piece.length).sum());
+        for (byte[] piece : pieces) {
+            out.write(piece);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.millrace.api.statement;
+
+import static dev.millrace.schemas.command.ErrorCode.GONE;
+
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Query;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.api.list.Listing;
+import dev.millrace.api.list.Wildcard;
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.compiler.results.Results;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.request.DeleteStatement;
+import dev.millrace.schemas.request.UpgradeStatement;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.Statement;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A statement's life cycle. */
+public final class StatementRoutes {
+    private static final String STATEMENTS = Routes.ENVIRONMENT + "/statements";
+    static final String STATEMENT = STATEMENTS + "/{statement}";
+
+    private static final Duration COMPILE_WAIT = Duration.ofSeconds(30);
+
+    /** For what is about to happen, and would otherwise cost the client a poll. */
+    static final Duration SHORT_WAIT = Duration.ofSeconds(2);
+
+    private static final Listing<Statement> LISTING = Listing.named(Statement::getName)
+            .metadata(Statement::getMetadata)
+            .choice("phase", Phase.class, Statement::getPhase)
+            .text("computePoolName", statement -> statement.getSpec().getComputePoolName())
+            .searchable(
+                    "statement", statement -> Secrets.mask(statement.getSpec().getSql()));
+
+    private final LogAccess log;
+    private final Results results;
+
+    public StatementRoutes(LogAccess log, Results results) {
+        this.log = log;
+        this.results = results;
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(STATEMENTS, Role.VIEWER, this::list);
+        routes.post(STATEMENTS, Role.ANALYST, this::create);
+        routes.get(STATEMENT, Role.VIEWER, this::get);
+        routes.put(STATEMENT, Role.ANALYST, this::update);
+        routes.delete(STATEMENT, Role.ANALYST, this::delete);
+        routes.post(STATEMENT + "/upgrade", Role.DEVELOPER, this::upgrade);
+    }
+
+    private void list(Exchange exchange) {
+        Query query = exchange.query();
+        Optional<String> pool = query.text("compute-pool");
+        Optional<Phase> phase = query.text("phase").map(text -> Listing.choose("phase", Phase.class, text));
+        Wildcard name = new Wildcard(query.text("name").orElse("*"));
+        Stream<Statement> statements = log.statements(exchange).all().stream()
+                .filter(each ->
+                        pool.isEmpty() || pool.get().equals(each.getSpec().getComputePoolName()))
+                .filter(each -> phase.isEmpty() || phase.get() == each.getPhase())
+                .filter(each -> name.test(each.getName()));
+        exchange.reply(LISTING.page(query, statements, json(exchange)::summary));
+    }
+
+    private void create(Exchange exchange) throws IOException {
+        Reply reply = log.send(exchange, StatementSpecs.submission(exchange.body()));
+        String uid = reply.getStatementUids().get(0);
+        exchange.reply(json(exchange).whole(await(exchange, uid, Lifecycle::isTakenUp, COMPILE_WAIT)));
+    }
+
+    private void get(Exchange exchange) {
+        Statement statement = log.statement(exchange);
+        // Rows outrun the log. A client that has read the last of them should not see the query still running.
+        if (isFinishing(statement)) {
+            statement = await(exchange, Lifecycle.uid(statement), now -> !isFinishing(now), SHORT_WAIT);
+        }
+        exchange.reply(json(exchange).whole(statement));
+    }
+
+    private void update(Exchange exchange) throws IOException {
+        log.send(exchange, StatementSpecs.update(exchange.path("statement"), exchange.body()));
+        exchange.replyEmpty(200);
+    }
+
+    private void delete(Exchange exchange) {
+        String name = exchange.path("statement");
+        log.send(exchange, new DeleteStatement(name, exchange.query().flag("force")));
+        boolean gone = log.statements(exchange)
+                .byName(name)
+                .filter(statement -> statement.getPhase() == Phase.DELETING)
+                .flatMap(statement -> log.await(exchange, Lifecycle.uid(statement), Statement::getDeleted, SHORT_WAIT))
+                .map(Statement::getDeleted)
+                .orElse(true);
+        exchange.replyEmpty(gone ? 204 : 202);
+    }
+
+    private void upgrade(Exchange exchange) {
+        log.send(exchange, new UpgradeStatement(exchange.path("statement")));
+        exchange.reply(202, json(exchange).whole(log.statement(exchange)));
+    }
+
+    private boolean isFinishing(Statement statement) {
+        return (statement.getPhase() == Phase.PENDING || statement.getPhase() == Phase.RUNNING)
+                && results.complete(StatementJson.job(statement, Lifecycle.currentRun(statement)));
+    }
+
+    private Statement await(Exchange exchange, String uid, Predicate<Statement> condition, Duration limit) {
+        return log.await(exchange, uid, condition, limit)
+                .orElseThrow(() -> new Refusal(GONE, "The statement finished long ago and has been purged."));
+    }
+
+    private StatementJson json(Exchange exchange) {
+        return new StatementJson(log.history(exchange));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.millrace.api.system;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.Format;
+import dev.millrace.api.http.Json;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Properties;
+
+/** What the server says about itself. */
+public final class SystemRoutes {
+    private SystemRoutes() {}
+
+    public static void addTo(Routes routes) {
+        routes.get(Routes.LIVENESS, Role.PUBLIC, SystemRoutes::up);
+        routes.get("/health/ready", Role.PUBLIC, SystemRoutes::up);
+        routes.get("/openapi.yaml", Role.PUBLIC, SystemRoutes::description);
+        routes.get(Routes.BASE + "/system-information", Role.VIEWER, SystemRoutes::information);
+    }
+
+    private static void up(Exchange exchange) {
+        exchange.reply(Json.object().put("status", "UP"));
+    }
+
+    private static void description(Exchange exchange) throws IOException {
+        byte[] yaml = resource("openapi.yaml");
+        exchange.replyBytes(Format.YAML.mediaType(), yaml.length).write(yaml);
+    }
+
+    private static void information(Exchange exchange) throws IOException {
+        Properties build = new Properties();
+        build.load(new ByteArrayInputStream(resource("build.properties")));
+        ObjectNode json = Json.object();
+        json.putObject("status")
+                .put("version", build.getProperty("version"))
+                .put("revision", build.getProperty("revision"));
+        exchange.reply(json);
+    }
+
+    private static byte[] resource(String name) throws IOException {
+        return Resources.toByteArray(Resources.getResource(SystemRoutes.class, name));
+    }
+}

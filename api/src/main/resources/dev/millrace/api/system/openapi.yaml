@@ -1,0 +1,1322 @@
+openapi: 3.1.0
+info:
+  title: Millrace
+  version: v1
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+  description: |
+    A function catalog and statement service for Flink SQL that clients of Confluent Manager for Apache Flink can use.
+    Every JSON body can also be sent (Content-Type) and received (Accept) as application/yaml.
+    A reply's ETag is the environment's catalog revision. x-role is the least role that an operation needs.
+
+paths:
+  /cmf/api/v1/environments:
+    get:
+      operationId: listEnvironments
+      summary: List environments
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/EnvironmentPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: putEnvironment
+      summary: Create an environment, or replace its settings
+      x-role: INSTALLATION_ADMIN
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Environment'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Environment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: getEnvironment
+      summary: Get an environment
+      x-role: VIEWER
+      parameters: [{$ref: '#/components/parameters/revision'}, {$ref: '#/components/parameters/at'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Environment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteEnvironment
+      summary: Delete an environment; with force, cancel its live statements too
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/force'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/compute-pools:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listPools
+      summary: List compute pools
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePoolPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createPool
+      summary: Create a compute pool
+      x-role: ADMIN
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePool'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePool'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/compute-pools/{pool}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/pool'}]
+    get:
+      operationId: getPool
+      summary: Get a compute pool
+      x-role: VIEWER
+      parameters: [{$ref: '#/components/parameters/revision'}, {$ref: '#/components/parameters/at'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePool'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: updatePool
+      summary: Change, suspend or resume a compute pool
+      x-role: ADMIN
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePool'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ComputePool'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deletePool
+      summary: Delete a compute pool that no statement needs
+      x-role: ADMIN
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listArtifacts
+      summary: List artifacts, each at its latest version
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/ArtifactPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createArtifact
+      summary: Upload a new artifact
+      x-role: DEVELOPER
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {$ref: '#/components/requestBodies/Upload'}
+      responses:
+        '201': {description: Created, content: {application/json: {schema: {$ref: '#/components/schemas/Artifact'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    get:
+      operationId: getArtifact
+      summary: Get one version of an artifact
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/version'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Artifact'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: updateArtifact
+      summary: Upload a new version, or change labels
+      x-role: DEVELOPER
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {$ref: '#/components/requestBodies/Upload'}
+      responses:
+        '200': {description: No new version, content: {application/json: {schema: {$ref: '#/components/schemas/Artifact'}}}}
+        '201': {description: A new version, content: {application/json: {schema: {$ref: '#/components/schemas/Artifact'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteArtifact
+      summary: Delete one version, or all
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/versionOrAll'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}/versions:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    get:
+      operationId: listArtifactVersions
+      summary: List an artifact's versions, newest first
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/ArtifactPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}/content:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    get:
+      operationId: downloadArtifact
+      summary: Download a version's bytes
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/version'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: The file, content: {application/octet-stream: {}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}/functions:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    post:
+      operationId: registerFunctions
+      summary: Register an artifact's function classes, all of them or none
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/version'
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Registration'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/FunctionList'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/functions:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listFunctions
+      summary: List functions
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/FunctionPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createFunction
+      summary: Register a function
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/functions/{function}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/function'}]
+    get:
+      operationId: getFunction
+      summary: Get a function, with its signatures and users
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: replaceFunction
+      summary: Swap a function's class or JARs in one event
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: dropFunction
+      summary: Drop a function
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/functions/{function}/upgrade:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/function'}]
+    post:
+      operationId: upgradeFunctionUsers
+      summary: Upgrade every insert that runs an outdated version of the function
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '202': {description: Those being upgraded, content: {application/json: {schema: {$ref: '#/components/schemas/StatementList'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/catalog:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: getCatalog
+      summary: Get the catalog's name and databases
+      x-role: VIEWER
+      parameters: [{$ref: '#/components/parameters/revision'}, {$ref: '#/components/parameters/at'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Catalog'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/tables:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listTables
+      summary: List tables
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/TablePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/tables/{table}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/table'}]
+    get:
+      operationId: getTable
+      summary: Get a table
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Table'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/views:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listViews
+      summary: List views
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/ViewPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/views/{view}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/view'}]
+    get:
+      operationId: getView
+      summary: Get a view
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/View'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/history:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listHistory
+      summary: List catalog events, oldest first
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/object'
+        - $ref: '#/components/parameters/type'
+        - $ref: '#/components/parameters/principal'
+        - $ref: '#/components/parameters/since'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/EventPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listStatements
+      summary: List statements
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+        - $ref: '#/components/parameters/computePool'
+        - $ref: '#/components/parameters/phase'
+        - $ref: '#/components/parameters/name'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/StatementPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createStatement
+      summary: Submit SQL, and wait up to 30 s until it is compiled or, for DDL, done
+      x-role: ANALYST
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}}
+      responses:
+        '200': {description: Created; bad SQL is FAILED, content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: getStatement
+      summary: Get a statement
+      x-role: VIEWER
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: updateStatement
+      summary: Stop, resume, rescale or redeploy a statement
+      x-role: ANALYST
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}}
+      responses:
+        '200': {description: Accepted}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteStatement
+      summary: Cancel and delete a statement
+      x-role: ANALYST
+      parameters:
+        - $ref: '#/components/parameters/force'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '202': {description: Its job is still being cancelled}
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/results:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: getResults
+      summary: Read a page of rows; one without nextPageToken is the last
+      x-role: ANALYST
+      parameters: [{$ref: '#/components/parameters/pageToken'}, {$ref: '#/components/parameters/wait'}]
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/StatementResult'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/exceptions:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: getExceptions
+      summary: Get the last ten exceptions, newest first
+      x-role: ANALYST
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/ExceptionList'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/logs:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: getLogs
+      summary: Get the newest lines that the statement's functions logged, oldest first
+      x-role: ANALYST
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Log'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/runs:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: listRuns
+      summary: List which bytes ran from when to when, oldest first
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/RunPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/upgrade:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    post:
+      operationId: upgradeStatement
+      summary: Move an insert to the current catalog, keeping its state
+      x-role: DEVELOPER
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      responses:
+        '202': {description: Follow status.upgrade, content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/savepoints:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: listSavepoints
+      summary: List savepoints
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/search'
+        - $ref: '#/components/parameters/searchScope'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/SavepointPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: takeSavepoint
+      summary: Start a savepoint
+      x-role: DEVELOPER
+      parameters: [{$ref: '#/components/parameters/idempotencyKey'}, {$ref: '#/components/parameters/ifMatch'}]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Savepoint'}}}}
+      responses:
+        '201': {description: Started, content: {application/json: {schema: {$ref: '#/components/schemas/Savepoint'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/savepoints/{savepoint}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}, {$ref: '#/components/parameters/savepoint'}]
+    get:
+      operationId: getSavepoint
+      summary: Get a savepoint
+      x-role: VIEWER
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Savepoint'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteSavepoint
+      summary: Delete a savepoint; with force, leave its files
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/force'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/system-information:
+    get:
+      operationId: getSystemInformation
+      summary: Get the server's version
+      x-role: VIEWER
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SystemInformation'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /health/live:
+    get:
+      operationId: live
+      summary: Check that the process answers
+      x-role: PUBLIC
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /health/ready:
+    get:
+      operationId: ready
+      summary: Check that statements are accepted
+      x-role: PUBLIC
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /openapi.yaml:
+    get:
+      operationId: describe
+      summary: Get this description
+      x-role: PUBLIC
+      responses:
+        '200': {description: OK, content: {application/yaml: {}}}
+        default: {$ref: '#/components/responses/Error'}
+
+components:
+  parameters:
+    env: {name: env, in: path, required: true, schema: {type: string}}
+    pool: {name: pool, in: path, required: true, schema: {type: string}}
+    artifact: {name: artifact, in: path, required: true, schema: {type: string}}
+    function: {name: function, in: path, required: true, schema: {type: string}}
+    table: {name: table, in: path, required: true, schema: {type: string}}
+    view: {name: view, in: path, required: true, schema: {type: string}}
+    statement: {name: statement, in: path, required: true, schema: {type: string}}
+    savepoint: {name: savepoint, in: path, required: true, schema: {type: string}}
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: Sent again with the same key, a request takes effect once.
+      schema: {type: string}
+    ifMatch:
+      name: If-Match
+      in: header
+      description: Refuse with 412 unless the environment is at this revision.
+      schema: {type: string}
+    page:
+      name: page
+      in: query
+      description: From 0. A page past the end is empty.
+      schema: {type: integer, minimum: 0, default: 0}
+    size:
+      name: size
+      in: query
+      description: Items per page.
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
+    sort:
+      name: sort
+      in: query
+      description: A field, optionally followed by ,asc or ,desc.
+      schema: {type: array, items: {type: string}}
+    filter:
+      name: filter
+      in: query
+      description: Terms that must all hold, as in name=a*,labels.team in (x,y),!labels.old.
+      schema: {type: string}
+    search:
+      name: search
+      in: query
+      description: Text to find, in any case, in a field of searchScope.
+      schema: {type: string}
+    searchScope:
+      name: searchScope
+      in: query
+      description: The fields to search, with commas between them.
+      schema: {type: string}
+    fields:
+      name: fields
+      in: query
+      description: The paths to keep in each item, as in metadata.name,status.phase.
+      schema: {type: string}
+    revision:
+      name: revision
+      in: query
+      description: Read the catalog as it was at this revision.
+      schema: {type: integer, minimum: 0}
+    at:
+      name: at
+      in: query
+      description: Read the catalog as it was at this time.
+      schema: {type: string, format: date-time}
+    database:
+      name: database
+      in: query
+      description: Narrows a list. Elsewhere it is "default" unless given.
+      schema: {type: string}
+    force:
+      name: force
+      in: query
+      description: Go ahead in spite of what would hold the deletion up.
+      schema: {type: boolean, default: false}
+    version:
+      name: version
+      in: query
+      description: A version number, or latest.
+      schema: {type: string, default: latest}
+    versionOrAll:
+      name: version
+      in: query
+      description: A version number, or all.
+      schema: {type: string, default: all}
+    object:
+      name: object
+      in: query
+      description: Only events of the object with this name, or database.name.
+      schema: {type: string}
+    type:
+      name: type
+      in: query
+      description: Only events of these types, with commas between them.
+      schema: {type: string}
+    principal:
+      name: principal
+      in: query
+      description: Only events caused by this principal.
+      schema: {type: string}
+    since:
+      name: since
+      in: query
+      description: Only events at or after this time.
+      schema: {type: string, format: date-time}
+    until:
+      name: until
+      in: query
+      description: Only events at or before this time.
+      schema: {type: string, format: date-time}
+    computePool:
+      name: compute-pool
+      in: query
+      description: Only statements on this pool.
+      schema: {type: string}
+    phase:
+      name: phase
+      in: query
+      description: Only statements in this phase, in any case.
+      schema: {type: string}
+    name:
+      name: name
+      in: query
+      description: Only statements whose name matches; * stands for any text.
+      schema: {type: string}
+    pageToken:
+      name: page-token
+      in: query
+      description: The previous page's nextPageToken. The last one used can be used again.
+      schema: {type: string}
+    wait:
+      name: wait
+      in: query
+      description: How many milliseconds to wait if there are no rows yet.
+      schema: {type: integer, minimum: 0, maximum: 30000, default: 1000}
+
+  requestBodies:
+    Upload:
+      required: true
+      content:
+        multipart/form-data:
+          schema:
+            type: object
+            required: [artifact]
+            properties:
+              artifact: {$ref: '#/components/schemas/Artifact'}
+              file: {type: string, contentMediaType: application/octet-stream, description: Optional on PUT.}
+
+  responses:
+    Error:
+      description: Refused or failed. The message names the thing, the cause and the fix.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Errors'}}}
+
+  schemas:
+    Strings: {type: object, additionalProperties: {type: string}}
+    Phase: {enum: [PENDING, RUNNING, FAILING, STOPPED, COMPLETED, FAILED, DELETING]}
+    FunctionKind: {enum: [SCALAR, ASYNC_SCALAR, TABLE, ASYNC_TABLE, AGGREGATE, TABLE_AGGREGATE, PROCESS_TABLE]}
+    Origin: {enum: [HTTP, KAFKA, SYSTEM]}
+    ClassChoice: {oneOf: [{type: string}, {$ref: '#/components/schemas/FunctionClass'}]}
+    Op: {enum: [0, 1, 2, 3], description: 'Insert, update-before, update-after or delete.'}
+    Cell:
+      description: Every scalar is a string. Arrays and rows are arrays; maps and multisets are arrays of pairs.
+      type: [string, array, 'null']
+      items: {$ref: '#/components/schemas/Cell'}
+    Total:
+      type: object
+      required: [size]
+      properties:
+        size: {type: integer, description: How many items match on all pages together.}
+    Errors:
+      type: object
+      required: [errors]
+      properties:
+        errors:
+          type: array
+          items:
+            type: object
+            required: [message, code]
+            properties:
+              message: {type: string}
+              code: {enum: [INVALID, NOT_FOUND, ALREADY_EXISTS, IN_USE, UNPROCESSABLE, TOO_LARGE, FORBIDDEN, UNSUPPORTED, REVISION_MISMATCH, STALE, GONE, UNAVAILABLE, INTERNAL]}
+    Metadata:
+      type: object
+      properties:
+        name: {type: string}
+        uid: {type: string}
+        creationTimestamp: {type: string, format: date-time}
+        updateTimestamp: {type: string, format: date-time}
+        labels: {$ref: '#/components/schemas/Strings'}
+        annotations: {$ref: '#/components/schemas/Strings'}
+    Reference:
+      type: object
+      required: [kind, name]
+      properties:
+        kind: {enum: [ENVIRONMENT, COMPUTE_POOL, ARTIFACT, DATABASE, TABLE, VIEW, FUNCTION]}
+        database: {type: string}
+        name: {type: string}
+    ResolvedArtifact:
+      type: object
+      required: [name, version, checksum]
+      properties:
+        name: {type: string}
+        version: {type: integer}
+        checksum: {type: string}
+    Environment:
+      type: object
+      properties:
+        name: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        created_time: {type: string, format: date-time}
+        updated_time: {type: string, format: date-time}
+        kubernetesNamespace: {type: string}
+        kubernetesClusterName: {type: string}
+        flinkApplicationDefaults: {type: object}
+        computePoolDefaults: {type: object}
+        statementDefaults:
+          type: object
+          properties:
+            detached: {$ref: '#/components/schemas/Defaults'}
+            interactive: {$ref: '#/components/schemas/Defaults'}
+        secrets: {$ref: '#/components/schemas/Strings'}
+    Defaults:
+      type: object
+      properties:
+        flinkConfiguration: {$ref: '#/components/schemas/Strings'}
+    ComputePool:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec:
+          type: object
+          required: [type]
+          properties:
+            type: {enum: [SHARED, DEDICATED]}
+            state: {enum: [RUNNING, SUSPENDED]}
+            clusterSpec: {type: object}
+        status:
+          type: object
+          required: [phase]
+          properties:
+            phase: {enum: [DEDICATED, RUNNING, SUSPENDED]}
+    Artifact:
+      type: object
+      required: [metadata]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {type: object}
+        status:
+          type: object
+          required: [version, creationTimestamp, path, uri, size, checksum, phase, functions]
+          properties:
+            version: {type: integer}
+            creationTimestamp: {type: string, format: date-time}
+            path: {type: string}
+            uri: {type: string}
+            size: {type: integer}
+            checksum: {type: string}
+            phase: {enum: [READY, FILE_MISSING]}
+            message: {type: string}
+            functions: {type: array, items: {$ref: '#/components/schemas/FunctionClass'}}
+    FunctionClass:
+      type: object
+      required: [className]
+      properties:
+        className: {type: string}
+        name: {type: string}
+        kind: {$ref: '#/components/schemas/FunctionKind'}
+    Registration:
+      type: object
+      properties:
+        functions: {type: array, items: {$ref: '#/components/schemas/ClassChoice'}}
+        database: {type: string}
+        pinned: {type: boolean, default: true}
+        replace: {type: boolean, default: false}
+    Function:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec:
+          type: object
+          required: [className, jarUris]
+          properties:
+            database: {type: string}
+            className: {type: string}
+            jarUris: {type: array, items: {type: string}}
+        status:
+          type: object
+          required: [revision, kind, signatures, artifacts, usedBy]
+          properties:
+            revision: {type: integer}
+            kind: {$ref: '#/components/schemas/FunctionKind'}
+            signatures: {type: array, items: {type: string}}
+            artifacts: {type: array, items: {$ref: '#/components/schemas/ResolvedArtifact'}}
+            usedBy: {$ref: '#/components/schemas/Users'}
+    Users:
+      type: object
+      required: [objects]
+      properties:
+        objects: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+        statements:
+          type: array
+          items:
+            type: object
+            required: [name, phase, outdated]
+            properties:
+              name: {type: string}
+              phase: {$ref: '#/components/schemas/Phase'}
+              outdated: {type: boolean}
+    FunctionList:
+      type: object
+      required: [items]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        items: {type: array, items: {$ref: '#/components/schemas/Function'}}
+    Catalog:
+      type: object
+      required: [name, revision, databases]
+      properties:
+        name: {type: string}
+        revision: {type: integer}
+        databases:
+          type: array
+          items:
+            type: object
+            required: [name, creationTimestamp]
+            properties:
+              name: {type: string}
+              creationTimestamp: {type: string, format: date-time}
+              comment: {type: string}
+              options: {$ref: '#/components/schemas/Strings'}
+    Column:
+      type: object
+      required: [name, kind, type]
+      properties:
+        name: {type: string}
+        kind: {enum: [PHYSICAL, COMPUTED, METADATA, VIRTUAL_METADATA]}
+        type: {type: string}
+        source: {type: string}
+        comment: {type: string}
+    Table:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec:
+          type: object
+          required: [database, columns, partitionKeys, options]
+          properties:
+            database: {type: string}
+            comment: {type: string}
+            columns: {type: array, items: {$ref: '#/components/schemas/Column'}}
+            watermark:
+              type: object
+              required: [column, expression]
+              properties:
+                column: {type: string}
+                expression: {type: string}
+            primaryKey:
+              type: object
+              required: [name, columns]
+              properties:
+                name: {type: string}
+                columns: {type: array, items: {type: string}}
+            distribution:
+              type: object
+              required: [algorithm, keys]
+              properties:
+                algorithm: {type: string}
+                buckets: {type: integer}
+                keys: {type: array, items: {type: string}}
+            partitionKeys: {type: array, items: {type: string}}
+            options: {$ref: '#/components/schemas/Strings'}
+        status:
+          type: object
+          required: [revision, dependencies, usedBy]
+          properties:
+            revision: {type: integer}
+            dependencies: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+            usedBy: {$ref: '#/components/schemas/Users'}
+    View:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec:
+          type: object
+          required: [database, query, columns]
+          properties:
+            database: {type: string}
+            comment: {type: string}
+            query: {type: string}
+            columns: {type: array, items: {$ref: '#/components/schemas/Column'}}
+        status:
+          type: object
+          required: [revision, expandedQuery, dependencies, usedBy]
+          properties:
+            revision: {type: integer}
+            expandedQuery: {type: string}
+            dependencies: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+            usedBy: {$ref: '#/components/schemas/Users'}
+    Event:
+      type: object
+      required: [revision, type, timestamp, principal, origin, verified, object, commandId, hash, previousHash]
+      properties:
+        revision: {type: integer}
+        type: {type: string}
+        timestamp: {type: string, format: date-time}
+        principal: {type: string}
+        origin: {$ref: '#/components/schemas/Origin'}
+        verified: {type: boolean}
+        object: {$ref: '#/components/schemas/Reference'}
+        oldName: {type: string}
+        version: {type: integer}
+        checksum: {type: string}
+        movedFunctions: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+        className: {type: string}
+        artifacts: {type: array, items: {$ref: '#/components/schemas/ResolvedArtifact'}}
+        statement: {type: string}
+        commandId: {type: string}
+        hash: {type: string}
+        previousHash: {type: string}
+    Statement:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {$ref: '#/components/schemas/StatementSpec'}
+        status: {$ref: '#/components/schemas/StatementStatus'}
+        result: {$ref: '#/components/schemas/StatementResult'}
+    StatementSpec:
+      type: object
+      properties:
+        statement: {type: string}
+        computePoolName: {type: string}
+        parallelism: {type: integer, default: 1}
+        stopped: {type: boolean, default: false}
+        properties: {$ref: '#/components/schemas/Strings'}
+        flinkConfiguration: {$ref: '#/components/schemas/Strings'}
+        catalogRevision: {type: integer}
+        startFromSavepoint:
+          type: object
+          properties:
+            savepointName: {type: string}
+            uid: {type: string}
+            initialSavepointPath: {type: string}
+            allowNonRestoredState: {type: boolean}
+            savepointRedeployNonce: {type: integer}
+    StatementStatus:
+      type: object
+      required: [phase, detail, catalogRevision, restarts, outdated, outdatedFunctions, artifacts, submitter]
+      properties:
+        phase: {$ref: '#/components/schemas/Phase'}
+        detail: {type: string}
+        catalogRevision: {type: integer}
+        restarts: {type: integer}
+        outdated: {type: boolean}
+        outdatedFunctions: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+        artifacts: {type: array, items: {$ref: '#/components/schemas/ResolvedArtifact'}}
+        dependencies: {type: array, items: {$ref: '#/components/schemas/Reference'}}
+        traits: {$ref: '#/components/schemas/Traits'}
+        upgrade:
+          type: object
+          required: [state, fromRevision, toRevision, detail]
+          properties:
+            state: {enum: [REQUESTED, UNDER_WAY, DONE, REFUSED]}
+            fromRevision: {type: integer}
+            toRevision: {type: integer}
+            detail: {type: string}
+        submitter:
+          type: object
+          required: [principal, origin, verified]
+          properties:
+            principal: {type: string}
+            origin: {$ref: '#/components/schemas/Origin'}
+            verified: {type: boolean}
+    Traits:
+      type: object
+      required: [sqlKind, isBounded, isAppendOnly, udfJarUris, connectorJarUris]
+      properties:
+        sqlKind: {type: string}
+        isBounded: {type: boolean}
+        isAppendOnly: {type: boolean}
+        upsertColumns: {type: array, items: {type: integer}}
+        udfJarUris: {type: array, items: {type: string}}
+        connectorJarUris: {type: array, items: {type: string}}
+        schema:
+          type: object
+          required: [columns]
+          properties:
+            columns:
+              type: array
+              items:
+                type: object
+                required: [name, type]
+                properties:
+                  name: {type: string}
+                  type: {$ref: '#/components/schemas/DataType'}
+    DataType:
+      type: object
+      required: [type, nullable]
+      properties:
+        type: {type: string}
+        nullable: {type: boolean}
+        length: {type: integer}
+        precision: {type: integer}
+        scale: {type: integer}
+        resolution: {type: string}
+        fractionalPrecision: {type: integer}
+        elementType: {$ref: '#/components/schemas/DataType'}
+        keyType: {$ref: '#/components/schemas/DataType'}
+        valueType: {$ref: '#/components/schemas/DataType'}
+        fields:
+          type: array
+          items:
+            type: object
+            required: [name, fieldType]
+            properties:
+              name: {type: string}
+              fieldType: {$ref: '#/components/schemas/DataType'}
+              description: {type: string}
+    StatementList:
+      type: object
+      required: [items]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        items: {type: array, items: {$ref: '#/components/schemas/Statement'}}
+    StatementResult:
+      type: object
+      required: [metadata, results]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata:
+          type: object
+          required: [creationTimestamp, annotations]
+          properties:
+            creationTimestamp: {type: string, format: date-time}
+            annotations:
+              type: object
+              properties:
+                nextPageToken: {type: string}
+        results:
+          type: object
+          required: [data]
+          properties:
+            data:
+              type: array
+              items:
+                type: object
+                required: [op, row]
+                properties:
+                  op: {$ref: '#/components/schemas/Op'}
+                  row: {type: array, items: {$ref: '#/components/schemas/Cell'}}
+    ExceptionList:
+      type: object
+      required: [data]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        data:
+          type: array
+          items:
+            type: object
+            required: [name, message, timestamp]
+            properties:
+              apiVersion: {type: string}
+              kind: {type: string}
+              name: {type: string}
+              message: {type: string}
+              timestamp: {type: string, format: date-time}
+    Log:
+      type: object
+      required: [data]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        data:
+          type: array
+          items:
+            type: object
+            required: [timestamp, level, logger, message]
+            properties:
+              timestamp: {type: string, format: date-time}
+              level: {type: string}
+              logger: {type: string}
+              message: {type: string}
+    Run:
+      type: object
+      required: [attempt, reason, catalogRevision, parallelism, requestTimestamp, restarts, artifacts]
+      properties:
+        attempt: {type: integer}
+        reason: {enum: [SUBMITTED, RESUMED, RESCALED, UPGRADED, ROLLED_BACK, RECOVERED, REDEPLOYED]}
+        jobId: {type: string}
+        catalogRevision: {type: integer}
+        parallelism: {type: integer}
+        restoredFrom: {type: string}
+        requestTimestamp: {type: string, format: date-time}
+        startTimestamp: {type: string, format: date-time}
+        endTimestamp: {type: string, format: date-time}
+        outcome: {enum: [FINISHED, FAILED, SUSPENDED, LOST]}
+        statePath: {type: string}
+        restarts: {type: integer}
+        artifacts: {type: array, items: {$ref: '#/components/schemas/ResolvedArtifact'}}
+    Savepoint:
+      type: object
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec:
+          type: object
+          properties:
+            path: {type: string}
+            formatType: {enum: [CANONICAL, NATIVE]}
+            backoffLimit: {type: integer}
+        status:
+          type: object
+          required: [state, triggerTimestamp, pendingDeletion]
+          properties:
+            state: {enum: [IN_PROGRESS, COMPLETED, FAILED, DELETING]}
+            path: {type: string}
+            triggerTimestamp: {type: string, format: date-time}
+            resultTimestamp: {type: string, format: date-time}
+            error: {type: string}
+            pendingDeletion: {type: boolean}
+    SystemInformation:
+      type: object
+      required: [status]
+      properties:
+        status:
+          type: object
+          required: [version, revision]
+          properties:
+            version: {type: string}
+            revision: {type: string}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string}
+    Pageable:
+      type: object
+      required: [page, size, sort]
+      properties:
+        page: {type: integer}
+        size: {type: integer}
+        sort:
+          type: object
+          required: [sorted, unsorted, empty]
+          properties:
+            sorted: {type: boolean}
+            unsorted: {type: boolean}
+            empty: {type: boolean}
+    EnvironmentPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Environment'}}
+    ComputePoolPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/ComputePool'}}
+    ArtifactPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Artifact'}}
+    FunctionPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Function'}}
+    TablePage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Table'}}
+    ViewPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/View'}}
+    EventPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Event'}}
+    StatementPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Statement'}}
+    RunPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Run'}}
+    SavepointPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Savepoint'}}
