@@ -43,9 +43,10 @@ public record PlannerSettings(
                 "-XX:MetaspaceSize=128m",
                 // Soft references are how caches hold on to the classes of finished compiles.
                 "-XX:SoftRefLRUPolicyMSPerMB=50",
+                // Planning has no hot loop: the optimising compiler costs more than it saves, even after 1,000
+                // compiles.
                 "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Xss8m"));
+                "-XX:-UsePerfData"));
         classAllowlist.ifPresent(prefixes -> options.add("-Dcmf.sql.classAllowlist=" + prefixes));
         return options;
     }
