@@ -105,6 +105,7 @@
               <proc>none</proc>
               <includes>
                 <include>dev/millrace/engine/sink/*.java</include>
+                <include>dev/millrace/engine/state/*.java</include>
               </includes>
               <outputDirectory>${project.build.directory}/sink-classes</outputDirectory>
             </configuration>
@@ -137,6 +138,7 @@
             <configuration>
               <excludes>
                 <exclude>dev/millrace/engine/sink/**</exclude>
+                <exclude>dev/millrace/engine/state/**</exclude>
               </excludes>
             </configuration>
           </execution>

@@ -3,6 +3,7 @@ package dev.millrace.commands.admission;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.pool.ClusterSpec;
 import dev.millrace.commands.secret.SecretFields;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.projections.LogState;
@@ -106,6 +107,7 @@ public final class Admission {
     private PutComputePool checked(Catalog catalog, PutComputePool put) {
         ComputePoolSpec spec = put.getSpec();
         Names.COMPUTE_POOL.check(put.getName());
+        ClusterSpec.parse(spec.getClusterSpec());
         if (spec.getSuspended() && spec.getType() != PoolType.SHARED) {
             throw new Refusal(
                     INVALID,

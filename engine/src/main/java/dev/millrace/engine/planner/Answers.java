@@ -58,7 +58,9 @@ final class Answers {
             session.functionSearch.returnToCurrentDatabase();
             return session.flink.executeInternal(operation);
         }
-        throw new Refusal(UNSUPPORTED, "This is a command of Flink's SQL client, not a statement. Submit a query, an insert or DDL.");
+        throw new Refusal(
+                UNSUPPORTED,
+                "This is a command of Flink's SQL client, not a statement. Submit a query, an insert or DDL.");
     }
 
     private Optional<CatalogFunction> storedFunction(UnresolvedIdentifier identifier) {
@@ -93,7 +95,8 @@ final class Answers {
         if (extended) {
             function.getArtifacts()
                     .forEach(jar -> rows.add(new Object[] {
-                        "artifact", "%s version %d, sha256:%s".formatted(jar.getName(), jar.getVersion(), jar.getDigest())
+                        "artifact",
+                        "%s version %d, sha256:%s".formatted(jar.getName(), jar.getVersion(), jar.getDigest())
                     }));
         }
         return buildTableResult(

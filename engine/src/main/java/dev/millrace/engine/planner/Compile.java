@@ -3,23 +3,18 @@ package dev.millrace.engine.planner;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
-import dev.millrace.engine.function.UserCode;
-import dev.millrace.engine.planner.catalog.CatalogClient;
 import dev.millrace.engine.planner.catalog.Ddl;
 import dev.millrace.engine.planner.catalog.FunctionDdl;
-import dev.millrace.engine.planner.config.Settings;
 import dev.millrace.engine.planner.script.Script;
 import dev.millrace.engine.planner.script.Sql;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.planner.PlannedChange;
-import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Traits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
@@ -46,7 +41,8 @@ final class Compile {
     Map<String, String> readSettings(List<Sql> setLines) {
         var settings = new HashMap<String, String>();
         for (Sql sql : setLines) {
-            if (!(attempt(sql, operation -> operation) instanceof SetOperation set) || set.getKey().isEmpty()) {
+            if (!(attempt(sql, operation -> operation) instanceof SetOperation set)
+                    || set.getKey().isEmpty()) {
                 throw new Refusal(INVALID, "SET at %s needs the form SET 'key' = 'value'.".formatted(sql.position()));
             }
             settings.put(set.getKey().get(), set.getValue().orElse(""));
@@ -96,8 +92,8 @@ final class Compile {
 
     private SpecificRecord plan(Sql sql, Operation operation) {
         if (ScriptRules.isDdl(sql)) {
-            SpecificRecord request =
-                    new Ddl(session.client, session.functions, session.dependencies, session.flink).requestFor(sql, operation);
+            SpecificRecord request = new Ddl(session.client, session.functions, session.dependencies, session.flink)
+                    .requestFor(sql, operation);
             Traits traits = Traits.newBuilder()
                     .setSqlKind(SqlKinds.of(sql, operation))
                     .setExecution(Execution.CATALOG)

@@ -20,8 +20,8 @@ final class Failures {
     private static final int MAX_LENGTH = 1500;
     private static final Pattern POSITION =
             Pattern.compile("(?:From|At) (line \\d+, column \\d+)(?: to line \\d+, column \\d+)?:? ?");
-    private static final Pattern TABLE =
-            Pattern.compile("Unable to create a (?:source|sink) for (\\w+) table '(?:[^.]*\\.)*?([^.]*\\.[^.]*)'\\.\\n");
+    private static final Pattern TABLE = Pattern.compile(
+            "Unable to create a (?:source|sink) for (\\w+) table '(?:[^.]*\\.)*?([^.]*\\.[^.]*)'\\.\\n");
 
     private final Session session;
     private final Sql sql;
@@ -64,7 +64,9 @@ final class Failures {
 
     private String flinksCause(List<Throwable> causes, boolean inStatement) {
         List<String> messages = messagesOf(causes);
-        Optional<String> syntax = messages.stream().flatMap(message -> Wording.syntax(message).stream()).findFirst();
+        Optional<String> syntax = messages.stream()
+                .flatMap(message -> Wording.syntax(message).stream())
+                .findFirst();
         if (syntax.isPresent()) {
             return sql.inScript(syntax.get());
         }
@@ -103,7 +105,10 @@ final class Failures {
     }
 
     private static List<String> messagesOf(List<Throwable> causes) {
-        return causes.stream().map(Throwable::getMessage).filter(Objects::nonNull).toList();
+        return causes.stream()
+                .map(Throwable::getMessage)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static List<Throwable> causesOf(Throwable failure) {

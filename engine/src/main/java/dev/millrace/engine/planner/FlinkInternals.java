@@ -80,7 +80,8 @@ final class FlinkInternals {
                     .invoke(null, false);
             return ((List<?>) call(table, "getOperatorList"))
                     .stream()
-                            .map(operator -> call(operator, "getName").toString().toLowerCase(Locale.ROOT))
+                            .map(operator ->
+                                    call(operator, "getName").toString().toLowerCase(Locale.ROOT))
                             .collect(toUnmodifiableSet());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);

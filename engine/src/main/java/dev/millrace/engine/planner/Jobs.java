@@ -89,7 +89,10 @@ final class Jobs {
 
     private static String targetsOf(List<ModifyOperation> inserts) {
         return inserts.stream()
-                .map(insert -> ((SinkModifyOperation) insert).getContextResolvedTable().getIdentifier().getObjectName())
+                .map(insert -> ((SinkModifyOperation) insert)
+                        .getContextResolvedTable()
+                        .getIdentifier()
+                        .getObjectName())
                 .distinct()
                 .collect(joining(", "));
     }

@@ -49,13 +49,15 @@ public final class PlannerMain {
     private SpecificRecord answer(SpecificRecord call) {
         try {
             if (call instanceof PlanStatement statement) {
-                return StatementPlanner.plan(statement, question -> service.call(question).join());
+                return StatementPlanner.plan(
+                        statement, question -> service.call(question).join());
             } else if (call instanceof InspectFunction function) {
                 return FunctionInspector.answer(function);
             } else if (call instanceof CheckHealth) {
                 return PlannerHealth.check();
             }
-            throw new IllegalArgumentException("A planner does not answer " + call.getSchema().getName());
+            throw new IllegalArgumentException(
+                    "A planner does not answer " + call.getSchema().getName());
         } finally {
             // User code may have interrupted this thread, which must not end the process.
             var unused = Thread.interrupted();

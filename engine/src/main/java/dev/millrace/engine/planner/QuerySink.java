@@ -29,7 +29,8 @@ final class QuerySink implements DynamicTableSink {
     QuerySink(QueryOperation query, ZoneId zone) {
         this.query = query;
         List<DataType> types = query.getResolvedSchema().getColumnDataTypes();
-        // Named by position, as a query's names may repeat. Nullable, so that Flink adds no operator to check for nulls.
+        // Named by position, as a query's names may repeat. Nullable, so that Flink adds no operator to check for
+        // nulls.
         this.schema = ResolvedSchema.of(IntStream.range(0, types.size())
                 .<Column>mapToObj(i -> Column.physical("c" + i, types.get(i).nullable()))
                 .toList());

@@ -23,8 +23,7 @@ final class ScriptRules {
                     "Each environment has one catalog. Use CREATE DATABASE to group objects.",
                     phrases("CREATE,ALTER,DROP,SHOW CREATE,DESCRIBE,DESC", "CATALOG")),
             new Unsupported(
-                    "Register functions with CREATE FUNCTION.",
-                    List.of("LOAD MODULE", "UNLOAD MODULE", "USE MODULES")),
+                    "Register functions with CREATE FUNCTION.", List.of("LOAD MODULE", "UNLOAD MODULE", "USE MODULES")),
             new Unsupported(
                     "Call the model from a function that you register with CREATE FUNCTION.",
                     phrases("CREATE,CREATE TEMPORARY,ALTER,DROP,SHOW,SHOW CREATE,DESCRIBE,DESC", "MODEL,MODELS")),
@@ -90,7 +89,8 @@ final class ScriptRules {
         for (Unsupported unsupported : UNSUPPORTED_STATEMENTS) {
             for (String phrase : unsupported.phrases()) {
                 if (sql.startsWith(phrase)) {
-                    throw new Refusal(UNSUPPORTED, "%s is not supported. %s".formatted(phrase, unsupported.alternative()));
+                    throw new Refusal(
+                            UNSUPPORTED, "%s is not supported. %s".formatted(phrase, unsupported.alternative()));
                 }
             }
         }

@@ -43,7 +43,9 @@ final class StatementPlanner {
         }
         Execution execution = ScriptRules.configuredAs(script.main());
         Settings settings = settingsFor(script, execution);
-        if (execution == Execution.QUERY && settings.leavesModeOpen() && script.main().ordersItsResult()) {
+        if (execution == Execution.QUERY
+                && settings.leavesModeOpen()
+                && script.main().ordersItsResult()) {
             try {
                 return compile(script, settings.inBatchMode());
             } catch (Refusal notAsBatch) {
@@ -62,12 +64,11 @@ final class StatementPlanner {
                 : inSession(
                         Settings.of(Execution.CATALOG, 1, List.of()),
                         session -> new Compile(session).readSettings(setLines));
-        Map<String, String> overrides =
-                switch (execution) {
-                    case QUERY -> request.getQueryOverrides();
-                    case INSERT -> request.getInsertOverrides();
-                    case CATALOG -> Map.of();
-                };
+        Map<String, String> overrides = switch (execution) {
+            case QUERY -> request.getQueryOverrides();
+            case INSERT -> request.getInsertOverrides();
+            case CATALOG -> Map.of();
+        };
         return Settings.of(execution, request.getParallelism(), List.of(request.getConfiguration(), set, overrides));
     }
 

@@ -32,7 +32,8 @@ final class UpsertColumns {
         if (!selected.stream().allMatch(column -> is(column, "RexInputRef"))) {
             return List.of();
         }
-        List<Object> sources = selected.stream().map(column -> call(column, "getIndex")).toList();
+        List<Object> sources =
+                selected.stream().map(column -> call(column, "getIndex")).toList();
         return sources.containsAll(keys)
                 ? keys.stream().map(sources::indexOf).sorted().toList()
                 : List.of();

@@ -17,8 +17,8 @@ final class Wording {
     private static final Pattern KEYWORD = Pattern.compile("keyword '(\\w+)' at (line \\d+, column \\d+)");
     private static final Pattern LEXICAL = Pattern.compile("Lexical error at (line \\d+, column \\d+)");
     private static final Pattern EXPECTED = Pattern.compile("(?m)^ +(\"[^\"]+\"|<\\w+>)");
-    private static final Pattern CALL = Pattern.compile(
-            "(?:Invalid function call:\\n|No match found for function signature )([^(\\n]+)(\\(.*\\))");
+    private static final Pattern CALL =
+            Pattern.compile("(?:Invalid function call:\\n|No match found for function signature )([^(\\n]+)(\\(.*\\))");
     private static final Pattern WRONG_KIND = Pattern.compile(
             "Cannot call table function here: '(.+)'|Function '(?:.*\\.)?(.+)' cannot be used as a table function");
 
@@ -49,7 +49,9 @@ final class Wording {
         for (String message : messages) {
             Matcher wrongKind = WRONG_KIND.matcher(message);
             if (wrongKind.find()) {
-                return functions.called(wrongKind.group(wrongKind.group(1) == null ? 2 : 1)).map(Wording::howToCall);
+                return functions
+                        .called(wrongKind.group(wrongKind.group(1) == null ? 2 : 1))
+                        .map(Wording::howToCall);
             }
             Matcher call = CALL.matcher(message);
             if (call.find()) {
@@ -91,9 +93,14 @@ final class Wording {
         String advice = expected.isEmpty() || expected.size() > MAX_EXPECTED
                 ? ""
                 : " Expected " + String.join(" or ", expected) + ".";
-        boolean couldBeName = found.matches("\\W*[A-Za-z_]+") && (expectations.isEmpty() || expectations.contains("IDENTIFIER>"));
+        boolean couldBeName =
+                found.matches("\\W*[A-Za-z_]+") && (expectations.isEmpty() || expectations.contains("IDENTIFIER>"));
         return "Syntax error at %s: %s.%s%s"
-                .formatted(position, subject, advice, couldBeName ? " A name that is also a keyword needs backticks." : "");
+                .formatted(
+                        position,
+                        subject,
+                        advice,
+                        couldBeName ? " A name that is also a keyword needs backticks." : "");
     }
 
     private static String mismatch(String name, String arguments, List<String> messages, Functions functions) {
@@ -120,15 +127,14 @@ final class Wording {
     }
 
     private static String howToCall(CatalogFunction function) {
-        String usage =
-                switch (function.getKind()) {
-                    case TABLE, ASYNC_TABLE ->
-                        "a table function. Call it in FROM, as in SELECT * FROM t, LATERAL TABLE(%s(...)).";
-                    case PROCESS_TABLE -> "a process table function. Call it in FROM, as in SELECT * FROM %s(TABLE t).";
-                    case SCALAR, ASYNC_SCALAR -> "a scalar function. Call it in an expression, as in SELECT %s(...) FROM t.";
-                    case AGGREGATE, TABLE_AGGREGATE ->
-                        "an aggregate function. Call it on groups, as in SELECT k, %s(...) FROM t GROUP BY k.";
-                };
+        String usage = switch (function.getKind()) {
+            case TABLE, ASYNC_TABLE ->
+                "a table function. Call it in FROM, as in SELECT * FROM t, LATERAL TABLE(%s(...)).";
+            case PROCESS_TABLE -> "a process table function. Call it in FROM, as in SELECT * FROM %s(TABLE t).";
+            case SCALAR, ASYNC_SCALAR -> "a scalar function. Call it in an expression, as in SELECT %s(...) FROM t.";
+            case AGGREGATE, TABLE_AGGREGATE ->
+                "an aggregate function. Call it on groups, as in SELECT k, %s(...) FROM t GROUP BY k.";
+        };
         String name = function.getSpec().getName();
         return "Function '" + name + "' is " + usage.replace("%s", name);
     }

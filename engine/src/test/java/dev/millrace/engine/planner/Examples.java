@@ -35,7 +35,9 @@ final class Examples {
         return new TestJar()
                 .example(
                         "public class Box { public String text; }",
-                        scalar("Wrap", "public " + box + " eval(String s) { Box b = new Box(); b.text = s; return b; }"),
+                        scalar(
+                                "Wrap",
+                                "public " + box + " eval(String s) { Box b = new Box(); b.text = s; return b; }"),
                         scalar("Open", "public String eval(" + box + " b) { return b.text + \"-" + word + "\"; }"));
     }
 }

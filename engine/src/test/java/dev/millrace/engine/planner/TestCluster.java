@@ -20,8 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.ResourceManagerOptions;
+import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -53,7 +53,9 @@ final class TestCluster implements AutoCloseable {
             job.getJobGraph().duplicate().get(bytes);
             JobGraph graph = InstantiationUtil.deserializeObject(bytes, TestCluster.class.getClassLoader());
             graph.setJobID(new JobID());
-            job.getJars().forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(Path.of(jar.getPath()).toUri())));
+            job.getJars()
+                    .forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(
+                            Path.of(jar.getPath()).toUri())));
             return graph;
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalStateException(e);

@@ -99,9 +99,13 @@ final class TestEnvironment {
     Object ddl(PlanStatement.Builder statement) {
         Object request = plan(statement, PlannedChange.class).getRequest();
         if (request instanceof PutTable put) {
-            objects.put(ObjectRefs.table(put.getTable().getDatabase(), put.getTable().getName()), put.getTable());
+            objects.put(
+                    ObjectRefs.table(
+                            put.getTable().getDatabase(), put.getTable().getName()),
+                    put.getTable());
         } else if (request instanceof PutView put) {
-            objects.put(ObjectRefs.view(put.getView().getDatabase(), put.getView().getName()), put.getView());
+            objects.put(
+                    ObjectRefs.view(put.getView().getDatabase(), put.getView().getName()), put.getView());
         } else if (request instanceof PutDatabase put) {
             objects.put(ObjectRefs.database(put.getDatabase().getName()), put.getDatabase());
         } else if (request instanceof PutFunctions put) {
@@ -145,7 +149,8 @@ final class TestEnvironment {
         SpecificRecord answer = FunctionInspector.answer(new InspectFunction(spec.getClassName(), jars));
         assertThat(answer).isInstanceOf(FunctionInspected.class);
         var found = (FunctionInspected) answer;
-        List<ResolvedArtifact> resolved = jars.stream().map(LocalJar::getArtifact).toList();
+        List<ResolvedArtifact> resolved =
+                jars.stream().map(LocalJar::getArtifact).toList();
         objects.put(
                 ObjectRefs.function(spec), new CatalogFunction(spec, found.getKind(), found.getSignatures(), resolved));
     }
@@ -156,7 +161,8 @@ final class TestEnvironment {
             return objects.getOrDefault(get.getObject(), new Absent());
         } else if (call instanceof ListObjects list) {
             return new Names(objects.keySet().stream()
-                    .filter(ref -> ref.getKind() == list.getKind() && ref.getDatabase().equals(list.getDatabase()))
+                    .filter(ref ->
+                            ref.getKind() == list.getKind() && ref.getDatabase().equals(list.getDatabase()))
                     .map(ObjectRef::getName)
                     .sorted()
                     .toList());

@@ -39,7 +39,8 @@ public final class Connectors implements Module, DynamicTableSourceFactory, Dyna
     public List<String> jarUris() {
         return code.factoryJars().stream()
                 .map(LocalJar::getArtifact)
-                .map(jar -> ArtifactUri.pinned(client.environment(), jar.getName(), jar.getVersion()).toString())
+                .map(jar -> ArtifactUri.pinned(client.environment(), jar.getName(), jar.getVersion())
+                        .toString())
                 .toList();
     }
 

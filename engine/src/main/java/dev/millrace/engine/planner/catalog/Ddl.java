@@ -77,7 +77,8 @@ public final class Ddl {
 
     private SpecificRecord create(Sql sql, Operation operation) {
         if (operation instanceof CreateTableOperation create) {
-            return putTable(create.getTableIdentifier(), create.getCatalogTable(), mode(sql, create.isIgnoreIfExists()));
+            return putTable(
+                    create.getTableIdentifier(), create.getCatalogTable(), mode(sql, create.isIgnoreIfExists()));
         } else if (operation instanceof CreateViewOperation create) {
             return putView(create.getViewIdentifier(), create.getCatalogView(), mode(sql, create.isIgnoreIfExists()));
         } else if (operation instanceof CreateCatalogFunctionOperation create) {
@@ -95,7 +96,9 @@ public final class Ddl {
             return putTable(alter.getTableIdentifier(), alter.getNewTable(), WriteMode.REPLACE);
         } else if (operation instanceof AlterTableRenameOperation alter) {
             return rename(
-                    ref(TABLE, alter.getTableIdentifier()), alter.getNewTableIdentifier(), alter.ignoreIfTableNotExists());
+                    ref(TABLE, alter.getTableIdentifier()),
+                    alter.getNewTableIdentifier(),
+                    alter.ignoreIfTableNotExists());
         } else if (operation instanceof AlterViewAsOperation alter) {
             return putView(alter.getViewIdentifier(), alter.getNewView(), WriteMode.REPLACE);
         } else if (operation instanceof AlterViewRenameOperation alter) {
@@ -158,7 +161,8 @@ public final class Ddl {
     }
 
     private static PutDatabase putDatabase(String name, CatalogDatabase database, WriteMode mode) {
-        return new PutDatabase(new Database(name, database.getComment(), new TreeMap<>(database.getProperties())), mode);
+        return new PutDatabase(
+                new Database(name, database.getComment(), new TreeMap<>(database.getProperties())), mode);
     }
 
     private RenameObject rename(ObjectRef object, ObjectIdentifier target, boolean ifExists) {

@@ -135,7 +135,8 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
 
     @Override
     public CatalogFunction getFunction(ObjectPath path) throws FunctionNotExistException {
-        if (!functions.isCalled(path.getObjectName()) || !functions.exists(path.getDatabaseName(), path.getObjectName())) {
+        if (!functions.isCalled(path.getObjectName())
+                || !functions.exists(path.getDatabaseName(), path.getObjectName())) {
             throw new FunctionNotExistException(getName(), path);
         }
         return new LoadedFunction(functions.load(path.getDatabaseName(), path.getObjectName()));

@@ -40,11 +40,13 @@ public final class FunctionDdl {
     }
 
     PutFunctions create(CreateCatalogFunctionOperation create, WriteMode mode) {
-        return new PutFunctions(List.of(specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction())), mode);
+        return new PutFunctions(
+                List.of(specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction())), mode);
     }
 
     /** Changes the class and keeps the JARs. Null where IF EXISTS finds nothing. */
-    @Nullable PutFunctions alter(AlterCatalogFunctionOperation alter) {
+    @Nullable
+    PutFunctions alter(AlterCatalogFunctionOperation alter) {
         ObjectRef name = ref(alter.getFunctionIdentifier());
         FunctionSpec spec = specOf(name, alter.getCatalogFunction());
         var stored = functions.stored(name.getDatabase(), name.getName());

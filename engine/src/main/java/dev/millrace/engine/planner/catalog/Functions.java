@@ -106,7 +106,8 @@ public final class Functions {
         spec.getJarUris().forEach(uri -> ArtifactUri.parse(uri, client.environment()));
         if (temporary.putIfAbsent(ObjectRefs.function(spec), spec) != null && !ifNotExists) {
             throw new Refusal(
-                    ALREADY_EXISTS, "Temporary function '%s' already exists. Declare it once.".formatted(spec.getName()));
+                    ALREADY_EXISTS,
+                    "Temporary function '%s' already exists. Declare it once.".formatted(spec.getName()));
         }
     }
 

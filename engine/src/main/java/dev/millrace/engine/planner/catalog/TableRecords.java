@@ -53,7 +53,8 @@ final class TableRecords {
         for (Column column : columns) {
             switch (column.getKind()) {
                 case PHYSICAL -> schema.column(column.getName(), types.createDataType(column.getType()));
-                case COMPUTED -> schema.columnByExpression(column.getName(), Objects.requireNonNull(column.getSource()));
+                case COMPUTED ->
+                    schema.columnByExpression(column.getName(), Objects.requireNonNull(column.getSource()));
                 case METADATA, VIRTUAL_METADATA ->
                     schema.columnByMetadata(
                             column.getName(),
@@ -102,7 +103,8 @@ final class TableRecords {
                 .setType(spell(column.getDataType().getLogicalType()))
                 .setComment(column.getComment().orElse(null));
         if (column instanceof ComputedColumn computed) {
-            record.setKind(ColumnKind.COMPUTED).setSource(computed.getExpression().asSerializableString());
+            record.setKind(ColumnKind.COMPUTED)
+                    .setSource(computed.getExpression().asSerializableString());
         } else if (column instanceof MetadataColumn metadata) {
             record.setKind(metadata.isVirtual() ? ColumnKind.VIRTUAL_METADATA : ColumnKind.METADATA)
                     .setSource(metadata.getMetadataKey().orElse(null));

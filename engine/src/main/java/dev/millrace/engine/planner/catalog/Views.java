@@ -65,7 +65,9 @@ public final class Views {
         }
         ResolvedSchema derived = query.getResolvedSchema();
         ResolvedSchema named = ResolvedSchema.of(IntStream.range(0, derived.getColumnCount())
-                .mapToObj(i -> derived.getColumns().get(i).rename(view.getColumns().get(i).getName()))
+                .mapToObj(i -> derived.getColumns()
+                        .get(i)
+                        .rename(view.getColumns().get(i).getName()))
                 .toList());
         CatalogView declared = CatalogView.of(
                 Schema.newBuilder().fromResolvedSchema(named).build(),
@@ -78,10 +80,13 @@ public final class Views {
 
     private static QueryOperation compile(View view, Parser parser) {
         if (parser.parse(view.getExpandedQuery()).get(0) instanceof QueryOperation query
-                && query.getResolvedSchema().getColumnCount() == view.getColumns().size()) {
+                && query.getResolvedSchema().getColumnCount()
+                        == view.getColumns().size()) {
             return query;
         }
-        throw new Refusal(INVALID, "Its query does not give the %d columns that it declares."
-                .formatted(view.getColumns().size()));
+        throw new Refusal(
+                INVALID,
+                "Its query does not give the %d columns that it declares."
+                        .formatted(view.getColumns().size()));
     }
 }

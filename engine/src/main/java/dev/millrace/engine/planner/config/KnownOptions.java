@@ -22,10 +22,10 @@ import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.api.config.OptimizerConfigOptions;
 import org.apache.flink.table.api.config.TableConfigOptions;
-import org.apache.flink.table.api.TableConfig;
 
 /** The options that Flink reads from a job's configuration. Flink itself parses a value only when it needs it. */
 final class KnownOptions {
@@ -71,7 +71,10 @@ final class KnownOptions {
             throw new Refusal(
                     INVALID,
                     "Configuration '%s' cannot be '%s': %s"
-                            .formatted(key, value, String.valueOf(reason.getMessage()).replaceAll("\\s+", " ")));
+                            .formatted(
+                                    key,
+                                    value,
+                                    String.valueOf(reason.getMessage()).replaceAll("\\s+", " ")));
         }
     }
 

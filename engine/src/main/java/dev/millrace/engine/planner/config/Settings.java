@@ -108,6 +108,7 @@ public final class Settings {
 
     /** Adds the defaults that apply once planning has shown that an insert's input ends. */
     public void limitRestarts(Configuration configuration) {
-        BOUNDED_INSERT_DEFAULTS.forEach((key, value) -> configuration.setString(key, requested.getOrDefault(key, value)));
+        BOUNDED_INSERT_DEFAULTS.forEach(
+                (key, value) -> configuration.setString(key, requested.getOrDefault(key, value)));
     }
 }

@@ -49,7 +49,8 @@ public record Script(List<Sql> prelude, Sql main) {
                 }
             }
             if (end > first) {
-                statements.add(new Sql(inFlinksSpelling(text, tokens.subList(first, end)), line, counted - lineStart + 1));
+                statements.add(
+                        new Sql(inFlinksSpelling(text, tokens.subList(first, end)), line, counted - lineStart + 1));
             }
             first = end + 1;
         }

@@ -84,7 +84,8 @@ public final class Sql {
         return POSITION.matcher(message).replaceAll(found -> {
             int ownLine = Integer.parseInt(found.group(1));
             int ownColumn = Integer.parseInt(found.group(2));
-            return "line %d, column %d".formatted(line + ownLine - 1, ownLine == 1 ? column + ownColumn - 1 : ownColumn);
+            return "line %d, column %d"
+                    .formatted(line + ownLine - 1, ownLine == 1 ? column + ownColumn - 1 : ownColumn);
         });
     }
 

@@ -62,7 +62,8 @@ record Token(Kind kind, String text, int start) {
     }
 
     String lowerCaseName() {
-        String name = kind == Kind.WORD ? text : text.substring(1, text.length() - 1).replace("``", "`");
+        String name =
+                kind == Kind.WORD ? text : text.substring(1, text.length() - 1).replace("``", "`");
         return name.toLowerCase(Locale.ROOT);
     }
 

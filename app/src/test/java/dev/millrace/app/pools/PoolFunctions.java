@@ -1,0 +1,45 @@
+package dev.millrace.app.pools;
+
+import dev.millrace.testkit.TestJar;
+
+/** The functions that the pool tests call. */
+final class PoolFunctions {
+    private PoolFunctions() {}
+
+    static TestJar jar() {
+        return new TestJar()
+                .example(
+                        scalar("Counts", "static long calls;", "return ++calls;"),
+                        scalar("Throws", "", "throw new IllegalStateException(\"no row \" + i, new Error(\"why\"));"),
+                        scalar("Exits", "", "Runtime.getRuntime().halt(9); return i;"),
+                        scalar("Hoards", "static List<byte[]> all = new ArrayList<>();", """
+                                while (true) { all.add(new byte[64 << 20]); }"""),
+                        scalar("Leaks", "", """
+                                new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); }).start();
+                                return i;"""),
+                        scalar("Logs", "", """
+                                org.slf4j.LoggerFactory.getLogger(Logs.class).info("slf4j {}", i);
+                                org.apache.logging.log4j.LogManager.getLogger("audit").warn("log4j {}", i);
+                                var helper = new Thread(() -> System.out.println("printed " + i));
+                                helper.start();
+                                helper.join();
+                                return i;"""),
+                        sum("Sum", "long"),
+                        sum("SumOfDoubles", "double"));
+    }
+
+    private static String scalar(String name, String fields, String body) {
+        return "public class %s extends ScalarFunction { %s public Long eval(Long i) throws Exception { %s } }"
+                .formatted(name, fields, body);
+    }
+
+    private static String sum(String name, String type) {
+        return """
+                public class %1$s extends AggregateFunction<Long, %1$s.Total> {
+                  public static class Total { public %2$s value; }
+                  public Total createAccumulator() { return new Total(); }
+                  public void accumulate(Total total, Long i) { total.value += i; }
+                  public Long getValue(Total total) { return (long) total.value; }
+                }""".formatted(name, type);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.millrace.app.pools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.compiler.logs.StatementLogs;
+import dev.millrace.compiler.planner.PlannerPool;
+import dev.millrace.compiler.planner.PlannerSettings;
+import dev.millrace.compiler.pool.Cluster;
+import dev.millrace.compiler.pool.FlinkPools;
+import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.pool.PoolSettings;
+import dev.millrace.compiler.pool.UnreachableException;
+import dev.millrace.compiler.process.Engine;
+import dev.millrace.compiler.results.ResultServer;
+import dev.millrace.compiler.results.Results;
+import dev.millrace.schemas.catalog.ComputePoolSpec;
+import dev.millrace.schemas.catalog.PoolType;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.planner.Absent;
+import dev.millrace.schemas.planner.ListFactoryJars;
+import dev.millrace.schemas.planner.ListObjects;
+import dev.millrace.schemas.planner.LocalJar;
+import dev.millrace.schemas.planner.LocalJars;
+import dev.millrace.schemas.planner.Names;
+import dev.millrace.schemas.planner.PlanStatement;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.planner.ResolveJar;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.JobState;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.RunReason;
+import dev.millrace.testkit.TestJar;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.avro.specific.SpecificRecord;
+
+/** A real planner and real pools, with no log behind them. Scripts find their functions in one JAR. */
+final class PoolRig implements AutoCloseable {
+    static final ComputePoolSpec LOCAL = new ComputePoolSpec(PoolType.SHARED, false, "{}");
+    static final int SLOTS = 36;
+    static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    final StatementLogs logs = new StatementLogs();
+    final FlinkPools pools;
+    final Results results;
+    private final ResultServer server = new ResultServer(ResultServer.Settings.loopback());
+    private final PlannerPool planner;
+    private final LocalJar jar;
+    private final Set<JobRef> changed = ConcurrentHashMap.newKeySet();
+
+    PoolRig(Path folder, TestJar functions) throws IOException {
+        Path libraries = Path.of(System.getProperty("millrace.home"), "engine/target/lib");
+        var engine = new Engine(libraries, folder.resolve("work"), folder.resolve("logs"));
+        var quickStart = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        results = server.results();
+        pools = new FlinkPools(engine, new PoolSettings(folder.resolve("state"), SLOTS, 1, quickStart), server, logs);
+        pools.onChange(changed::add);
+        pools.start();
+        planner = new PlannerPool(engine, PlannerSettings.DEFAULTS);
+        jar = new LocalJar(
+                new ResolvedArtifact("f.jar", 1, "0".repeat(64)),
+                functions.writeTo(folder.resolve("f.jar")).toString());
+    }
+
+    /** A table n of the numbers 1 to last, in column i. */
+    static String numbers(long last, long perSecond) {
+        return """
+                CREATE TEMPORARY TABLE n (i BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '%d',
+                  'fields.i.kind' = 'sequence', 'fields.i.start' = '1', 'fields.i.end' = '%d');
+                CREATE TEMPORARY TABLE nowhere (i BIGINT) WITH ('connector' = 'blackhole');
+                """.formatted(perSecond, last);
+    }
+
+    static String function(String className) {
+        return "CREATE TEMPORARY FUNCTION f AS 'com.example.%s' USING JAR 'cmf://test/f.jar';".formatted(className);
+    }
+
+    PlannedJob plan(String sql, int parallelism) {
+        var quickCheckpoints = Map.of("execution.checkpointing.interval", "200 ms");
+        var request = new PlanStatement(
+                "test", sql, "_env_test", "default", parallelism, Map.of(), Map.of(), quickCheckpoints);
+        SpecificRecord plan = planner.call(request, this::catalog);
+        assertThat(plan).isInstanceOf(PlannedJob.class);
+        return (PlannedJob) plan;
+    }
+
+    Job submit(ComputePoolSpec pool, String sql) {
+        return submit(pool, plan(sql, 1), null);
+    }
+
+    Job submit(ComputePoolSpec pool, PlannedJob plan, String restoreFrom) {
+        var job = new JobRef("test", UUID.randomUUID().toString(), 1);
+        var order = new RunOrder(1, RunReason.SUBMITTED, 1L, 1, restoreFrom, false);
+        Cluster cluster = pools.clusterFor(pool, job);
+        return new Job(job, cluster, plan, order, cluster.submit(job, plan, order));
+    }
+
+    @Override
+    public void close() {
+        planner.close();
+        pools.close();
+        server.close();
+    }
+
+    private SpecificRecord catalog(SpecificRecord call) {
+        if (call instanceof ResolveJar) {
+            return jar;
+        } else if (call instanceof ListObjects) {
+            return new Names(List.of());
+        }
+        return call instanceof ListFactoryJars ? new LocalJars(List.of()) : new Absent();
+    }
+
+    /** Closing it cancels and releases it. */
+    final class Job implements AutoCloseable {
+        final JobRef ref;
+        final Cluster cluster;
+        final PlannedJob plan;
+        final RunOrder order;
+        final JobReport accepted;
+        private JobReport latest;
+
+        private Job(JobRef ref, Cluster cluster, PlannedJob plan, RunOrder order, JobReport accepted) {
+            this.ref = ref;
+            this.cluster = cluster;
+            this.plan = plan;
+            this.order = order;
+            this.accepted = accepted;
+            this.latest = accepted;
+        }
+
+        JobReport reaches(JobState state) {
+            return reaches(report -> report.getState() == state);
+        }
+
+        /** Looks only when told of a change, so a change that goes untold fails the test. */
+        JobReport reaches(Predicate<JobReport> wanted) {
+            await().atMost(PATIENCE)
+                    .pollInterval(Duration.ofMillis(5))
+                    .ignoreException(UnreachableException.class)
+                    .until(this::latest, wanted);
+            return latest;
+        }
+
+        private JobReport latest() {
+            if (changed.remove(ref)) {
+                latest = cluster.observe(ref);
+            }
+            return latest;
+        }
+
+        List<String> rows() {
+            List<String> rows = new ArrayList<>();
+            for (String token = ""; token != null; ) {
+                Results.Page page = results.page(ref, token, PATIENCE);
+                assertThat(page.nextToken())
+                        .as(() -> "progress of " + cluster.observe(ref))
+                        .isNotEqualTo(token);
+                page.rows().forEach(chunk -> rows.addAll(List.of(new String(chunk, UTF_8).split("(?<=}),"))));
+                token = page.nextToken();
+            }
+            return rows;
+        }
+
+        long pid() {
+            return pools.pidOf(ref).orElseThrow();
+        }
+
+        void killProcess() {
+            ProcessHandle.of(pid()).orElseThrow().destroyForcibly();
+        }
+
+        @Override
+        public void close() {
+            cluster.cancel(ref);
+            cluster.release(ref);
+            results.discard(ref);
+        }
+    }
+}

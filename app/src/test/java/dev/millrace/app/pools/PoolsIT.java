@@ -1,0 +1,338 @@
+package dev.millrace.app.pools;
+
+import static dev.millrace.app.pools.PoolRig.LOCAL;
+import static dev.millrace.app.pools.PoolRig.PATIENCE;
+import static dev.millrace.app.pools.PoolRig.function;
+import static dev.millrace.app.pools.PoolRig.numbers;
+import static dev.millrace.schemas.pool.JobState.ABSENT;
+import static dev.millrace.schemas.pool.JobState.CANCELED;
+import static dev.millrace.schemas.pool.JobState.FAILED;
+import static dev.millrace.schemas.pool.JobState.FINISHED;
+import static dev.millrace.schemas.pool.JobState.RESTARTING;
+import static dev.millrace.schemas.pool.JobState.RUNNING;
+import static dev.millrace.schemas.pool.JobState.WAITING_FOR_SLOTS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.app.pools.PoolRig.Job;
+import dev.millrace.compiler.logs.LogLine;
+import dev.millrace.compiler.pool.Cluster.SavepointResult.Written;
+import dev.millrace.compiler.pool.UnreachableException;
+import dev.millrace.schemas.catalog.ComputePoolSpec;
+import dev.millrace.schemas.catalog.PoolType;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.SavedState;
+import dev.millrace.schemas.statement.SavepointFormat;
+import dev.millrace.schemas.statement.SavepointSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real jobs on each kind of pool. */
+class PoolsIT {
+    private static final String THREE = numbers(3, 1000);
+    private static final String ENDLESS = numbers(100_000, 20);
+    private static final String SELECT = "SELECT f(i) FROM n";
+    private static final String INSERT = "INSERT INTO nowhere SELECT f(i) FROM n";
+
+    @TempDir
+    static Path folder;
+
+    private static PoolRig rig;
+
+    @BeforeAll
+    static void start() throws IOException {
+        rig = new PoolRig(folder, PoolFunctions.jar());
+    }
+
+    @AfterAll
+    static void stop() {
+        rig.close();
+    }
+
+    private static List<String> inserts(long last) {
+        return LongStream.rangeClosed(1, last)
+                .mapToObj(i -> "{\"op\":0,\"row\":[\"" + i + "\"]}")
+                .toList();
+    }
+
+    private static String firstLine(JobReport report) {
+        return report.getException().getMessage().lines().findFirst().orElseThrow();
+    }
+
+    /** What holds on every cluster. */
+    abstract static class AnyCluster {
+        abstract ComputePoolSpec pool();
+
+        @Test
+        void eachQueryGetsItsRowsInOrderAndItsOwnStaticState() {
+            PlannedJob plan = rig.plan(numbers(50_000, 1_000_000) + function("Counts") + SELECT, 1);
+            for (int run = 0; run < 2; run++) {
+                try (Job job = rig.submit(pool(), plan, null)) {
+                    assertThat(job.rows()).isEqualTo(inserts(50_000));
+                    job.reaches(FINISHED);
+                }
+            }
+        }
+
+        @Test
+        void aFailureLeadsWithTheFunctionsOwnExceptionAndIsNoEndOfTheRows() {
+            try (Job job = rig.submit(pool(), THREE + function("Throws") + SELECT)) {
+                JobReport report = job.reaches(FAILED);
+
+                assertThat(firstLine(report))
+                        .startsWith(
+                                "java.lang.IllegalStateException: no row 1 at com.example.Throws.eval(Throws.java:");
+                assertThat(report.getException().getMessage()).contains("Caused by: java.lang.Error: why");
+                assertThat(rig.results.complete(job.ref)).isFalse();
+            }
+        }
+
+        @Test
+        void anInsertStopsWithASavepointThatOnlyCompatibleCodeRestores() {
+            String savepoint;
+            PlannedJob plan = rig.plan(ENDLESS + function("Sum") + INSERT, 1);
+            try (Job job = rig.submit(pool(), plan, null)) {
+                job.reaches(JobReport::getCheckpointed);
+                assertThat(job.cluster.submit(job.ref, plan, job.order).getState())
+                        .isEqualTo(RUNNING);
+                savepoint = ((Written) job.cluster.stopWithSavepoint(job.ref)).path();
+                assertThat(job.cluster.newestState(job.ref)).contains(new SavedState(savepoint, true));
+            }
+            try (Job job = rig.submit(pool(), rig.plan(ENDLESS + function("SumOfDoubles") + INSERT, 1), savepoint)) {
+                job.reaches(JobReport::getRestoreFailed);
+            }
+            try (Job job = rig.submit(pool(), plan, savepoint)) {
+                assertThat(job.reaches(JobReport::getCheckpointed).getRestarts())
+                        .isZero();
+                job.cluster.discardSavepoint(savepoint);
+                job.cluster.discardSavepoint(savepoint);
+            }
+            try (Job job = rig.submit(pool(), plan, savepoint)) {
+                assertThat(job.reaches(FAILED).getRestoreFailed()).isTrue();
+            }
+        }
+
+        @Test
+        void aJobTooWideForTheClusterWaitsAndCanBeCancelled() {
+            try (Job job = rig.submit(pool(), rig.plan(THREE + "SELECT i FROM n", PoolRig.SLOTS + 1), null)) {
+                assertThat(job.accepted.getState()).isEqualTo(WAITING_FOR_SLOTS);
+                assertThat(job.cluster.cancel(job.ref).getState()).isEqualTo(CANCELED);
+            }
+        }
+    }
+
+    @Nested
+    class Local extends AnyCluster {
+        @Override
+        ComputePoolSpec pool() {
+            return LOCAL;
+        }
+
+        @Test
+        void aWaitingJobStartsWhenOneOfManySmallOnesEnds() {
+            PlannedJob small = rig.plan(numbers(1000, 1) + "SELECT COUNT(*) FROM n", 1);
+            List<Job> jobs = Stream.generate(() -> rig.submit(LOCAL, small, null))
+                    .limit(PoolRig.SLOTS + 1)
+                    .toList();
+            jobs.subList(0, PoolRig.SLOTS).forEach(job -> job.reaches(RUNNING));
+            assertThat(jobs.get(PoolRig.SLOTS).accepted.getState()).isEqualTo(WAITING_FOR_SLOTS);
+
+            jobs.get(0).close();
+
+            jobs.get(PoolRig.SLOTS).reaches(RUNNING);
+            jobs.forEach(Job::close);
+        }
+
+        @Test
+        void aParallelBatchJobJoinsAndSorts() {
+            String sql = "SET 'execution.runtime-mode' = 'BATCH';"
+                    + "CREATE TEMPORARY TABLE r (i INT) WITH ('connector' = 'datagen', 'number-of-rows' = '900',"
+                    + " 'fields.i.min' = '1', 'fields.i.max' = '3');"
+                    + "SELECT DISTINCT a.i FROM r a JOIN r b ON a.i = b.i ORDER BY a.i";
+            try (Job job = rig.submit(LOCAL, rig.plan(sql, 4), null)) {
+                assertThat(job.rows()).isEqualTo(inserts(3));
+            }
+        }
+
+        @Test
+        void anUnreadQueryPausesAndCanBeCancelled() {
+            try (Job job = rig.submit(LOCAL, numbers(100_000, 1_000_000) + "SELECT REPEAT('x', 1000), i FROM n")) {
+                await().atMost(PATIENCE)
+                        .until(() ->
+                                !rig.results.page(job.ref, "", PATIENCE).rows().isEmpty());
+                assertThat(job.cluster.cancel(job.ref).getState()).isEqualTo(CANCELED);
+                assertThat(rig.results.complete(job.ref)).isFalse();
+            }
+        }
+
+        @Test
+        void aRestartLoopNeverShowsAsRunning() {
+            String quickly = "SET 'restart-strategy.exponential-delay.initial-backoff' = '50 ms';";
+            try (Job job = rig.submit(LOCAL, quickly + ENDLESS + function("Throws") + INSERT)) {
+                assertThat(firstLine(job.reaches(RESTARTING))).contains("no row 1");
+                job.reaches(report -> {
+                    assertThat(report.getState()).isEqualTo(RESTARTING);
+                    return report.getRestarts() >= 3;
+                });
+            }
+        }
+
+        @Test
+        void aFunctionThatHaltsFailsOnlyItsJob() {
+            try (Job job = rig.submit(LOCAL, THREE + function("Exits") + SELECT)) {
+                assertThat(firstLine(job.reaches(FAILED))).contains("exit", "com.example.Exits.eval");
+            }
+        }
+
+        @Test
+        void whatAFunctionLogsIsKeptForItsStatement() {
+            try (Job job = rig.submit(LOCAL, numbers(1, 10) + function("Logs") + SELECT)) {
+                await().atMost(PATIENCE)
+                        .untilAsserted(() -> assertThat(rig.logs.read(job.ref.statementUid()))
+                                .extracting(LogLine::level, LogLine::logger, LogLine::message)
+                                .containsExactly(
+                                        tuple("INFO", "com.example.Logs", "slf4j 1"),
+                                        tuple("WARN", "audit", "log4j 1"),
+                                        tuple("INFO", "console", "printed 1")));
+            }
+        }
+
+        @Test
+        void leakedThreadsEndWithTheirProcessWhileRunningJobsGoOn() {
+            long worn;
+            try (Job bystander = rig.submit(LOCAL, ENDLESS + "SELECT i FROM n")) {
+                worn = bystander.pid();
+                try (Job leak = rig.submit(LOCAL, numbers(60, 1000) + function("Leaks") + SELECT)) {
+                    leak.reaches(FINISHED);
+                }
+                await().atMost(PATIENCE).until(() -> {
+                    try (Job next = rig.submit(LOCAL, bystander.plan, null)) {
+                        return next.pid() != worn;
+                    }
+                });
+                assertThat(bystander.cluster.observe(bystander.ref).getState()).isEqualTo(RUNNING);
+            }
+            await().until(() -> ProcessHandle.of(worn).isEmpty());
+        }
+
+        @Test
+        void afterACrashRunningJobsAreAbsentWithTheirCheckpointsAndFinishedOnesStayFinished() {
+            try (Job running = rig.submit(LOCAL, ENDLESS + function("Sum") + INSERT);
+                    Job finished = rig.submit(LOCAL, THREE + function("Sum") + INSERT)) {
+                running.reaches(JobReport::getCheckpointed);
+                finished.reaches(FINISHED);
+                var savepoint = new SavepointSpec(null, SavepointFormat.CANONICAL, -1);
+                assertThat(running.cluster.takeSavepoint(running.ref, savepoint))
+                        .isInstanceOf(Written.class);
+
+                running.killProcess();
+
+                assertThat(firstLine(running.reaches(ABSENT))).contains("exit code 137");
+                assertThat(running.cluster
+                                .newestState(running.ref)
+                                .orElseThrow()
+                                .getPath())
+                        .contains("/chk-");
+                assertThat(finished.cluster.submit(finished.ref, finished.plan, finished.order))
+                        .extracting(JobReport::getState)
+                        .isEqualTo(FINISHED);
+                running.cluster.discardCheckpoints(running.ref);
+                assertThat(running.cluster.newestState(running.ref)).isEmpty();
+            }
+        }
+
+        @Test
+        void aDedicatedProcessIsSizedByItsPoolAndEndsWithItsJob() {
+            var small = new ComputePoolSpec(
+                    PoolType.DEDICATED, false, "{\"taskManager\": {\"resource\": {\"memory\": \"512m\", \"cpu\": 1}}}");
+            long pid;
+            try (Job job = rig.submit(small, THREE + function("Hoards") + SELECT)) {
+                pid = job.pid();
+                assertThat(ProcessHandle.of(pid)
+                                .orElseThrow()
+                                .info()
+                                .arguments()
+                                .orElseThrow())
+                        .contains("-Xmx307m");
+                assertThat(firstLine(job.reaches(FAILED))).contains("OutOfMemoryError", "Hoards.eval");
+                assertThatThrownBy(() -> rig.submit(small, job.plan, null)).hasMessageContaining("Waiting for a slot");
+            }
+            await().until(() -> ProcessHandle.of(pid).isEmpty());
+        }
+    }
+
+    @Nested
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    class Remote extends AnyCluster {
+        private SessionCluster flink;
+
+        @BeforeAll
+        void startFlink() throws IOException {
+            flink = new SessionCluster(folder.resolve("flink"), 2);
+            flink.awaitReady();
+        }
+
+        @AfterAll
+        void stopFlink() {
+            flink.close();
+        }
+
+        @Override
+        ComputePoolSpec pool() {
+            return new ComputePoolSpec(PoolType.SHARED, false, flink.clusterSpec());
+        }
+
+        @Test
+        void anInsertWithNoPlaceForCheckpointsSaysWhatToSet() {
+            var pool = new ComputePoolSpec(PoolType.SHARED, false, "{\"restAddress\": \"" + flink.address() + "\"}");
+            try (Job job = rig.submit(pool, THREE + function("Sum") + INSERT)) {
+                assertThat(firstLine(job.reaches(FAILED))).contains("Set execution.checkpointing.dir");
+            }
+        }
+
+        @Test
+        void aFormatThatFlinkLacksTravelsWithTheJob() {
+            Path out = folder.resolve("avro");
+            String table = "CREATE TEMPORARY TABLE a (i BIGINT) WITH ('connector' = 'filesystem', 'format' = 'avro',"
+                    + " 'path' = '" + out.toUri() + "');";
+            try (Job job = rig.submit(pool(), THREE + table + "INSERT INTO a SELECT i FROM n")) {
+                job.reaches(FINISHED);
+            }
+            try (Job job = rig.submit(pool(), table + "SELECT i FROM a")) {
+                assertThat(job.rows()).containsExactlyInAnyOrderElementsOf(inserts(3));
+            }
+        }
+
+        @Test
+        void aSilentClusterIsUnreachableAndOneThatForgotAJobStillHasItsCheckpoint() throws IOException {
+            try (Job job = rig.submit(pool(), ENDLESS + function("Sum") + INSERT)) {
+                job.reaches(JobReport::getCheckpointed);
+
+                flink.close();
+                assertThatThrownBy(() -> job.cluster.observe(job.ref))
+                        .isInstanceOf(UnreachableException.class)
+                        .hasMessageContaining(flink.address());
+                flink.start();
+
+                job.reaches(ABSENT);
+                assertThat(job.cluster.newestState(job.ref).orElseThrow().getPath())
+                        .contains("/chk-");
+                job.cluster.discardCheckpoints(job.ref);
+                assertThat(job.cluster.newestState(job.ref)).isEmpty();
+                flink.awaitReady();
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.compiler.pool;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Throwables;
+import dev.millrace.compiler.process.ChildProcess;
+import dev.millrace.compiler.process.Engine;
+import dev.millrace.schemas.channel.Channel;
+import dev.millrace.schemas.statement.JobException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import org.apache.avro.specific.SpecificRecord;
+
+/** One pool process, from before it has started until it has ended. Calls wait for it to open. */
+final class PoolProcess {
+    static final Duration USUAL_LIMIT = Duration.ofMinutes(2);
+
+    private final String cluster;
+    private final CompletableFuture<ChildProcess> child;
+    private final CompletableFuture<Channel> opened;
+    private final CompletableFuture<JobException> ended;
+
+    PoolProcess(Engine engine, PoolLaunch launch, Channel.Handler handler, Executor executor) {
+        this.cluster = launch.cluster();
+        this.child = CompletableFuture.supplyAsync(() -> start(engine, launch, handler), executor);
+        this.opened = child.thenCompose(
+                process -> process.channel().call(launch.opening()).thenApply(done -> process.channel()));
+        var unused = opened.whenCompleteAsync(
+                (channel, failure) -> {
+                    if (failure != null) {
+                        close();
+                    }
+                },
+                executor);
+        this.ended = child.thenCompose(ChildProcess::exitCode)
+                .handle((code, failure) -> new JobException(
+                        "PoolProcessEnded",
+                        failure == null ? describeExit(code, launch) : cluster + " did not start: " + causeOf(failure),
+                        Instant.now()));
+    }
+
+    SpecificRecord call(SpecificRecord call, Duration limit) {
+        try {
+            return send(call).get(limit.toMillis(), MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw new UnreachableException(cluster + " cannot be reached: " + causeOf(e), e);
+        } catch (TimeoutException e) {
+            throw new UnreachableException("%s has not answered in %d s.".formatted(cluster, limit.toSeconds()), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UnreachableException("Millrace is shutting down.", e);
+        }
+    }
+
+    CompletableFuture<SpecificRecord> send(SpecificRecord call) {
+        return opened.thenCompose(channel -> channel.call(call));
+    }
+
+    /** Completes, with how it happened, only when the process and so its local jobs are surely gone. */
+    CompletableFuture<JobException> ended() {
+        return ended;
+    }
+
+    Optional<Long> pid() {
+        return child.isDone() && !ended.isDone() ? Optional.of(child.join().pid()) : Optional.empty();
+    }
+
+    /** Kills the process and waits for it. */
+    void close() {
+        child.thenAccept(ChildProcess::close)
+                .exceptionally(neverStarted -> null)
+                .join();
+    }
+
+    /** The handler runs on the channel's own thread, which keeps log lines in order. */
+    private static ChildProcess start(Engine engine, PoolLaunch launch, Channel.Handler handler) {
+        try {
+            return ChildProcess.start(engine, launch.process(), handler, Runnable::run);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String describeExit(int code, PoolLaunch launch) {
+        String meaning = switch (code) {
+            case 70 -> ": Flink met a fatal error, such as a function that cannot be cancelled";
+            case 137 -> ": it was killed, perhaps for want of memory";
+            default -> "";
+        };
+        return "The Flink process that ran the job ended with exit code %d%s. See %s.log in Millrace's logs."
+                .formatted(code, meaning, launch.process().name());
+    }
+
+    private static String causeOf(Throwable failure) {
+        String message = String.valueOf(Throwables.getRootCause(failure).getMessage());
+        return message.lines().findFirst().orElse("").replaceFirst("^([\\w.$]+(Exception|Error): )+", "");
+    }
+}

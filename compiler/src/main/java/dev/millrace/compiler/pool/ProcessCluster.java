@@ -1,0 +1,127 @@
+package dev.millrace.compiler.pool;
+
+import static dev.millrace.compiler.pool.PoolProcess.USUAL_LIMIT;
+
+import dev.millrace.compiler.results.ResultServer;
+import dev.millrace.schemas.planner.LocalJar;
+import dev.millrace.schemas.planner.PlannedJob;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.pool.CancelJob;
+import dev.millrace.schemas.pool.DiscardCheckpoints;
+import dev.millrace.schemas.pool.DiscardSavepoint;
+import dev.millrace.schemas.pool.FindState;
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.JobState;
+import dev.millrace.schemas.pool.ObserveJob;
+import dev.millrace.schemas.pool.ReleaseJob;
+import dev.millrace.schemas.pool.Released;
+import dev.millrace.schemas.pool.SavedState;
+import dev.millrace.schemas.pool.StopJob;
+import dev.millrace.schemas.pool.SubmitJob;
+import dev.millrace.schemas.pool.WriteSavepoint;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.SavepointSpec;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster that is reached through pool processes, as every kind is. */
+record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes, ResultServer results)
+        implements Cluster {
+    /** Flink's own checkpoint timeout ends a savepoint long before. */
+    private static final Duration SAVEPOINT_LIMIT = Duration.ofHours(6);
+
+    @Override
+    public JobReport submit(JobRef job, PlannedJob plan, RunOrder order) {
+        boolean query = plan.getCompilation().getTraits().getExecution() == Execution.QUERY;
+        var call = new SubmitJob(
+                keyOf(job),
+                "Millrace %s/%s, attempt %d".formatted(job.environment(), job.statementUid(), job.attempt()),
+                plan.getJobGraph().duplicate(),
+                plan.getJars().stream().map(LocalJar::getPath).toList(),
+                order.getRestoreFrom(),
+                order.getAllowNonRestoredState(),
+                query ? results.expect(job, host.isLocal()) : null);
+        return (JobReport) processes
+                .settle(job, () -> host.forNewJob(order.getParallelism()))
+                .call(call, USUAL_LIMIT);
+    }
+
+    @Override
+    public JobReport observe(JobRef job) {
+        return report(job, new ObserveJob(keyOf(job)));
+    }
+
+    @Override
+    public JobReport cancel(JobRef job) {
+        return report(job, new CancelJob(keyOf(job)));
+    }
+
+    @Override
+    public SavepointResult stopWithSavepoint(JobRef job) {
+        return savepoint(job, new StopJob(keyOf(job)));
+    }
+
+    @Override
+    public SavepointResult takeSavepoint(JobRef job, SavepointSpec spec) {
+        return savepoint(job, new WriteSavepoint(keyOf(job), spec));
+    }
+
+    @Override
+    public Optional<SavedState> newestState(JobRef job) {
+        SpecificRecord answer = processOf(job).call(new FindState(keyOf(job)), USUAL_LIMIT);
+        return answer instanceof SavedState state ? Optional.of(state) : Optional.empty();
+    }
+
+    @Override
+    public void discardCheckpoints(JobRef job) {
+        processOf(job).call(new DiscardCheckpoints(keyOf(job)), USUAL_LIMIT);
+    }
+
+    @Override
+    public void discardSavepoint(String path) {
+        host.standIn().call(new DiscardSavepoint(path), USUAL_LIMIT);
+    }
+
+    @Override
+    public void release(JobRef job) {
+        Optional<PoolProcess> home = processes.liveHomeOf(job);
+        boolean worn = false;
+        try {
+            worn = ((Released) processOf(job).call(new ReleaseJob(keyOf(job)), USUAL_LIMIT)).getWorn();
+        } finally {
+            processes.unsettle(job);
+            if (home.isPresent()) {
+                host.vacated(home.get(), worn);
+            }
+        }
+    }
+
+    private JobReport report(JobRef job, SpecificRecord call) {
+        // A bridge watches whatever it is asked about. A local process has only the jobs that it was given.
+        PoolProcess process = host.isLocal() ? processOf(job) : processes.settle(job, host::standIn);
+        var report = (JobReport) process.call(call, USUAL_LIMIT);
+        if (report.getState() == JobState.ABSENT) {
+            processes.homeOf(job).map(home -> home.ended().getNow(null)).ifPresent(report::setException);
+        }
+        return report;
+    }
+
+    private SavepointResult savepoint(JobRef job, SpecificRecord call) {
+        SpecificRecord answer = processOf(job).call(call, SAVEPOINT_LIMIT);
+        return answer instanceof SavedState state
+                ? new SavepointResult.Written(state.getPath())
+                : new SavepointResult.Failed(((Rejected) answer).getMessage());
+    }
+
+    private PoolProcess processOf(JobRef job) {
+        return processes.liveHomeOf(job).orElseGet(host::standIn);
+    }
+
+    private JobKey keyOf(JobRef job) {
+        return new JobKey(job.jobId(), job.statementUid(), job.attempt(), stateRoot);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.millrace.engine.pool;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.runtime.rpc.RpcUtils.INF_TIMEOUT;
+
+import dev.millrace.engine.state.StateFolder;
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.OpenLocal;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.core.security.FlinkSecurityManager;
+import org.apache.flink.events.Event;
+import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
+import org.apache.flink.runtime.dispatcher.DispatcherGateway;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.util.FlinkException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Flink cluster in this process. */
+final class EmbeddedFlink implements Flink {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedFlink.class);
+
+    private final WatchedJobs jobs;
+    private final Wear wear;
+    private final Semaphore freeSlots;
+    private final HeadlessCluster cluster;
+    private final DispatcherGateway dispatcher;
+
+    /** By job id: the state folder of each insert, and nothing for each query. */
+    private final Map<String, Optional<StateFolder>> submitted = new ConcurrentHashMap<>();
+
+    EmbeddedFlink(OpenLocal open, WatchedJobs jobs, Wear wear) throws Exception {
+        this.jobs = jobs;
+        this.wear = wear;
+        this.freeSlots = new Semaphore(open.getSlots());
+        MiniClusterConfiguration configuration = LocalConfiguration.of(open);
+        this.cluster = new HeadlessCluster(configuration, this::onEvent);
+        cluster.start();
+        this.dispatcher = await(cluster.dispatcher());
+        FlinkSecurityManager.setFromConfiguration(configuration.getConfiguration());
+    }
+
+    void warmUp() throws FlinkException {
+        JobGraph job = WarmUpJob.create();
+        await(dispatcher.submitJob(job, INF_TIMEOUT));
+        await(cluster.requestJobResult(job.getJobID()));
+    }
+
+    @Override
+    public boolean pushesChanges() {
+        return true;
+    }
+
+    /** JARs go on the class path where they lie; Flink's own way copies them twice for every job. */
+    @Override
+    public boolean trySubmit(Submission job) throws IOException, FlinkException {
+        List<URL> classPath = new ArrayList<>();
+        for (Path jar : job.jars()) {
+            classPath.add(jar.toUri().toURL());
+        }
+        job.graph().setClasspaths(classPath);
+        int slots = job.slots();
+        if (!freeSlots.tryAcquire(slots)) {
+            return false;
+        }
+        String jobId = job.key().getJobId();
+        submitted.put(jobId, job.isInsert() ? Optional.of(stateFolder(job.key())) : Optional.empty());
+        try {
+            await(dispatcher.submitJob(job.graph(), INF_TIMEOUT));
+        } catch (FlinkException e) {
+            submitted.remove(jobId);
+            freeSlots.release(slots);
+            throw e;
+        }
+        var unused = cluster.requestJobResult(job.graph().getJobID()).whenComplete((result, failure) -> {
+            freeSlots.release(slots);
+            jobs.nudge(jobId);
+            jobs.offerSlots();
+            wear.addResult(result == null ? 0 : exceptionBytes(result));
+        });
+        return true;
+    }
+
+    @Override
+    public Optional<JobFacts> inspect(JobKey job) throws IOException, FlinkException {
+        if (submitted.containsKey(job.getJobId())) {
+            return Optional.of(factsOf(await(cluster.getArchivedExecutionGraph(Submission.idOf(job)))));
+        }
+        return stateFolder(job).isMarkedFinished()
+                ? Optional.of(JobFacts.of(JobStatus.FINISHED, null))
+                : Optional.empty();
+    }
+
+    @Override
+    public void cancel(JobKey job) throws FlinkException {
+        await(cluster.cancelJob(Submission.idOf(job)));
+    }
+
+    @Override
+    public String stopWithSavepoint(JobKey job, String directory) throws FlinkException {
+        return await(cluster.stopWithSavepoint(Submission.idOf(job), directory, false, SavepointFormatType.CANONICAL));
+    }
+
+    @Override
+    public String takeSavepoint(JobKey job, String directory, SavepointFormatType format) throws FlinkException {
+        return await(cluster.triggerSavepoint(Submission.idOf(job), directory, false, format));
+    }
+
+    @Override
+    public void discardSavepoint(String path) throws FlinkException {
+        await(cluster.disposeSavepoint(path));
+    }
+
+    @Override
+    public StateFolder stateFolder(JobKey job) {
+        return new StateFolder(requireNonNull(job.getStateRoot()), job.getStatementUid(), job.getAttempt());
+    }
+
+    @Override
+    public Optional<String> newestState(JobKey job) throws IOException {
+        return stateFolder(job).newest();
+    }
+
+    @Override
+    public void discardCheckpoints(JobKey job) throws IOException {
+        stateFolder(job).discardCheckpoints();
+    }
+
+    @Override
+    public void forget(JobKey job) throws IOException {
+        submitted.remove(job.getJobId());
+        stateFolder(job).unmarkFinished();
+    }
+
+    /** Runs on the job's main thread, so an insert is marked before Flink deletes the checkpoints that it has outrun. */
+    private void onEvent(String jobId, Event event) {
+        Optional<StateFolder> state = submitted.getOrDefault(jobId, Optional.empty());
+        if (state.isPresent()
+                && JobStatus.FINISHED.name().equals(event.getAttributes().get("newJobStatus"))) {
+            try {
+                state.get().markFinished();
+            } catch (IOException e) {
+                LOG.warn("Cannot record that job {} has finished", jobId, e);
+            }
+        }
+        jobs.nudge(jobId);
+    }
+
+    private static JobFacts factsOf(AccessExecutionGraph graph) {
+        Map<ExecutionState, Integer> tasks = new EnumMap<>(ExecutionState.class);
+        int restarts = 0;
+        for (AccessExecutionVertex task : graph.getAllExecutionVertices()) {
+            tasks.merge(task.getExecutionState(), 1, Integer::sum);
+            restarts = Math.max(restarts, task.getCurrentExecutionAttempt().getAttemptNumber());
+        }
+        ErrorInfo error = graph.getFailureInfo();
+        CheckpointStatsSnapshot checkpoints = graph.getCheckpointStatsSnapshot();
+        var checkpoint = checkpoints == null ? null : checkpoints.getHistory().getLatestCompletedCheckpoint();
+        return new JobFacts(
+                graph.getState(),
+                JobFacts.Tasks.of(state -> tasks.getOrDefault(state, 0)),
+                graph.getState() == JobStatus.RESTARTING ? restarts + 1 : restarts,
+                checkpoint == null ? 0 : checkpoint.getCheckpointId(),
+                error == null
+                        ? null
+                        : new Failure(error.getExceptionAsString(), Instant.ofEpochMilli(error.getTimestamp())));
+    }
+
+    /** Each cause is held as text and as bytes, along with all of its own causes. */
+    private static long exceptionBytes(JobResult result) {
+        return result.getSerializedThrowable()
+                .map(thrown -> 4L * thrown.getFullStringifiedStackTrace().length())
+                .orElse(0L);
+    }
+
+    private static <T> T await(CompletableFuture<T> answer) throws FlinkException {
+        try {
+            return answer.join();
+        } catch (CompletionException e) {
+            throw new FlinkException(e.getCause());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.millrace.engine.pool;
+
+import dev.millrace.engine.state.StateFolder;
+import dev.millrace.schemas.pool.JobKey;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.util.FlinkException;
+
+/** A Flink cluster. Methods throw {@link FlinkException} when it says no, and {@link IOException} when it says nothing. */
+interface Flink {
+    /** Whether it tells of changes to a job that runs well, which then needs no polling. */
+    boolean pushesChanges();
+
+    /** Returns false, having done nothing, if there are too few free slots. */
+    boolean trySubmit(Submission job) throws IOException, FlinkException;
+
+    /** Empty if the cluster does not know the job. */
+    Optional<JobFacts> inspect(JobKey job) throws IOException, FlinkException;
+
+    void cancel(JobKey job) throws IOException, FlinkException;
+
+    String stopWithSavepoint(JobKey job, String directory) throws IOException, FlinkException;
+
+    String takeSavepoint(JobKey job, String directory, SavepointFormatType format) throws IOException, FlinkException;
+
+    void discardSavepoint(String path) throws IOException, FlinkException;
+
+    /** Refuses if neither the pool nor the cluster says where state goes. */
+    StateFolder stateFolder(JobKey job) throws IOException, FlinkException;
+
+    Optional<String> newestState(JobKey job) throws IOException, FlinkException;
+
+    void discardCheckpoints(JobKey job) throws IOException, FlinkException;
+
+    void forget(JobKey job) throws IOException;
+}

@@ -1,0 +1,114 @@
+package dev.millrace.engine.pool;
+
+import dev.millrace.engine.state.StateFolder;
+import dev.millrace.schemas.channel.Channel;
+import dev.millrace.schemas.planner.Absent;
+import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.pool.CancelJob;
+import dev.millrace.schemas.pool.DiscardCheckpoints;
+import dev.millrace.schemas.pool.DiscardSavepoint;
+import dev.millrace.schemas.pool.Done;
+import dev.millrace.schemas.pool.FindState;
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.JobState;
+import dev.millrace.schemas.pool.ObserveJob;
+import dev.millrace.schemas.pool.ReleaseJob;
+import dev.millrace.schemas.pool.Released;
+import dev.millrace.schemas.pool.SavedState;
+import dev.millrace.schemas.pool.StopJob;
+import dev.millrace.schemas.pool.SubmitJob;
+import dev.millrace.schemas.pool.WriteSavepoint;
+import dev.millrace.schemas.statement.SavepointSpec;
+import java.io.IOException;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.util.FlinkException;
+
+/** Answers the calls about jobs, the same way for every kind of cluster. */
+final class PoolCalls implements Channel.Handler {
+    private final Flink flink;
+    private final WatchedJobs jobs;
+    private final Wear wear;
+
+    PoolCalls(Flink flink, WatchedJobs jobs, Wear wear) {
+        this.flink = flink;
+        this.jobs = jobs;
+        this.wear = wear;
+    }
+
+    @Override
+    public SpecificRecord answer(SpecificRecord call) throws IOException, FlinkException, InterruptedException {
+        if (call instanceof SubmitJob submit) {
+            return jobs.watch(submit.getJob(), flink).submit(submit);
+        } else if (call instanceof ObserveJob observe) {
+            return unwatchIfAbsent(jobs.watch(observe.getJob(), flink).observe());
+        } else if (call instanceof CancelJob cancel) {
+            return unwatchIfAbsent(jobs.watch(cancel.getJob(), flink).cancel());
+        } else if (call instanceof StopJob stop) {
+            return stop(stop.getJob());
+        } else if (call instanceof WriteSavepoint savepoint) {
+            return takeSavepoint(savepoint.getJob(), savepoint.getSpec());
+        } else if (call instanceof FindState find) {
+            return flink.newestState(find.getJob())
+                    .<SpecificRecord>map(path -> new SavedState(path, StateFolder.isStopSavepoint(path)))
+                    .orElseGet(Absent::new);
+        } else if (call instanceof DiscardCheckpoints discard) {
+            flink.discardCheckpoints(discard.getJob());
+            return new Done();
+        } else if (call instanceof DiscardSavepoint discard) {
+            discardSavepoint(discard.getPath());
+            return new Done();
+        }
+        JobKey released = ((ReleaseJob) call).getJob();
+        jobs.release(released.getJobId());
+        flink.forget(released);
+        return new Released(wear.isExcessive());
+    }
+
+    private JobReport unwatchIfAbsent(JobReport report) {
+        if (report.getState() == JobState.ABSENT) {
+            jobs.release(report.getJobId());
+        }
+        return report;
+    }
+
+    private SpecificRecord stop(JobKey job) throws IOException, FlinkException, InterruptedException {
+        String path;
+        try {
+            path = flink.stopWithSavepoint(
+                    job, flink.stateFolder(job).stopSavepoints().toString());
+        } catch (FlinkException e) {
+            return rejected(e);
+        }
+        jobs.watch(job, flink).awaitEnd();
+        return new SavedState(path, true);
+    }
+
+    private SpecificRecord takeSavepoint(JobKey job, SavepointSpec spec) throws IOException {
+        try {
+            String directory = spec.getDirectory() != null
+                    ? spec.getDirectory()
+                    : flink.stateFolder(job).userSavepoints().toString();
+            var format = SavepointFormatType.valueOf(spec.getFormat().name());
+            return new SavedState(flink.takeSavepoint(job, directory, format), false);
+        } catch (FlinkException e) {
+            return rejected(e);
+        }
+    }
+
+    private void discardSavepoint(String path) throws IOException {
+        try {
+            flink.discardSavepoint(path);
+        } catch (FlinkException e) {
+            Failure failure = Failure.of(e);
+            if (!failure.trace().contains("FileNotFoundException")) {
+                throw new IOException("it cannot delete " + path + ": " + failure.firstLine(), e);
+            }
+        }
+    }
+
+    private static Rejected rejected(FlinkException refusal) {
+        return new Rejected(Failure.of(refusal).firstLine());
+    }
+}

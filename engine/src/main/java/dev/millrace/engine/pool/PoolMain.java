@@ -1,0 +1,53 @@
+package dev.millrace.engine.pool;
+
+import dev.millrace.engine.ParentLink;
+import dev.millrace.schemas.channel.Channel;
+import dev.millrace.schemas.pool.Done;
+import dev.millrace.schemas.pool.JobChanged;
+import dev.millrace.schemas.pool.OpenLocal;
+import dev.millrace.schemas.pool.OpenRemote;
+import dev.millrace.schemas.pool.WarmUp;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.avro.specific.SpecificRecord;
+
+/** The process behind a compute pool. The service's first call says what kind it is. */
+public final class PoolMain {
+    private final ExecutorService executor = Executors.newCachedThreadPool();
+    private final CompletableFuture<Channel> service = new CompletableFuture<>();
+    private final CompletableFuture<PoolCalls> calls = new CompletableFuture<>();
+    private final CompletableFuture<EmbeddedFlink> embedded = new CompletableFuture<>();
+    private final WatchedJobs jobs = new WatchedJobs(executor, this::tellOfChange);
+    private final JobLoaders loaders = new JobLoaders();
+    private final Wear wear = new Wear(loaders, jobs);
+
+    private PoolMain() {}
+
+    public static void main(String[] arguments) throws IOException {
+        var pool = new PoolMain();
+        Channel channel = ParentLink.connect(pool::answer, pool.executor);
+        pool.service.complete(channel);
+        channel.closed().join();
+    }
+
+    private SpecificRecord answer(SpecificRecord call) throws Exception {
+        if (call instanceof OpenLocal open) {
+            FunctionLogs.install(service.join(), loaders, jobs);
+            embedded.complete(new EmbeddedFlink(open, jobs, wear));
+            calls.complete(new PoolCalls(embedded.join(), jobs, wear));
+        } else if (call instanceof OpenRemote open) {
+            calls.complete(new PoolCalls(new RemoteFlink(open), jobs, wear));
+        } else if (call instanceof WarmUp) {
+            embedded.join().warmUp();
+        } else {
+            return calls.join().answer(call);
+        }
+        return new Done();
+    }
+
+    private void tellOfChange(String jobId) {
+        var unused = service.join().call(new JobChanged(jobId));
+    }
+}

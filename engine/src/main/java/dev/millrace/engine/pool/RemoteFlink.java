@@ -1,0 +1,175 @@
+package dev.millrace.engine.pool;
+
+import static dev.millrace.engine.pool.RestApi.await;
+import static dev.millrace.engine.pool.Submission.idOf;
+
+import dev.millrace.engine.state.StateFolder;
+import dev.millrace.engine.state.StateProbe;
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.OpenRemote;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
+import org.apache.flink.runtime.rest.messages.ClusterOverviewHeaders;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.util.FlinkException;
+
+/** A session cluster that has a stock Flink, nothing of ours, and no disk in common with us. */
+final class RemoteFlink implements Flink {
+    private static final String SINK_JAR = "millrace-engine-.*-sink\\.jar";
+
+    /** The JARs that a stock Flink lacks, by a package whose classes show that a plan needs them. */
+    private static final Map<String, String> CONNECTOR_JARS = Map.of(
+            "org.apache.flink.connector.kafka.", "flink-sql-connector-kafka-.*",
+            "org.apache.flink.formats.avro.", "flink-sql-avro-.*");
+
+    private final RestApi rest;
+    private final RemoteJobs jobs;
+
+    RemoteFlink(OpenRemote open) throws Exception {
+        this.rest = new RestApi(open);
+        this.jobs = new RemoteJobs(rest);
+    }
+
+    @Override
+    public boolean pushesChanges() {
+        return false;
+    }
+
+    @Override
+    public boolean trySubmit(Submission job) throws IOException, FlinkException {
+        var overview = rest.get(ClusterOverviewHeaders.getInstance());
+        requireSameRelease(overview.getVersion());
+        if (overview.getNumSlotsAvailable() < job.slots() && !growsOnDemand()) {
+            return false;
+        }
+        List<Path> jars = new ArrayList<>(job.jars());
+        if (!job.isInsert()) {
+            jars.add(library(SINK_JAR));
+        }
+        CONNECTOR_JARS.forEach((classes, jar) -> {
+            if (job.mentions(classes)) {
+                jars.add(library(jar));
+            }
+        });
+        submit(job.graph(), jars);
+        return true;
+    }
+
+    @Override
+    public Optional<JobFacts> inspect(JobKey job) throws IOException, FlinkException {
+        Optional<JobStatus> status = jobs.status(idOf(job));
+        return status.isEmpty() ? Optional.empty() : Optional.of(jobs.facts(idOf(job), status.get()));
+    }
+
+    @Override
+    public void cancel(JobKey job) throws IOException, FlinkException {
+        await(rest.client().cancel(idOf(job)));
+    }
+
+    @Override
+    public String stopWithSavepoint(JobKey job, String directory) throws IOException, FlinkException {
+        return await(rest.client().stopWithSavepoint(idOf(job), false, directory, SavepointFormatType.CANONICAL));
+    }
+
+    @Override
+    public String takeSavepoint(JobKey job, String directory, SavepointFormatType format)
+            throws IOException, FlinkException {
+        return await(rest.client().triggerSavepoint(idOf(job), directory, format));
+    }
+
+    @Override
+    public void discardSavepoint(String path) throws IOException, FlinkException {
+        await(rest.client().disposeSavepoint(path));
+    }
+
+    @Override
+    public StateFolder stateFolder(JobKey job) throws IOException, FlinkException {
+        return findStateFolder(job)
+                .orElseThrow(() -> new FlinkException("An insert needs a place for its checkpoints. Set "
+                        + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key()
+                        + " in the compute pool's clusterSpec.flinkConfiguration, or in the Flink cluster."));
+    }
+
+    @Override
+    public Optional<String> newestState(JobKey job) throws IOException, FlinkException {
+        return probe(job, false);
+    }
+
+    /** Flink itself deletes the checkpoints of a job that finishes, as one does that stops with a savepoint. */
+    @Override
+    public void discardCheckpoints(JobKey job) throws IOException, FlinkException {
+        if (!jobs.status(idOf(job)).equals(Optional.of(JobStatus.FINISHED))) {
+            probe(job, true);
+        }
+    }
+
+    @Override
+    public void forget(JobKey job) {}
+
+    private Optional<String> probe(JobKey job, boolean discardCheckpoints) throws IOException, FlinkException {
+        Optional<StateFolder> folder = findStateFolder(job);
+        if (folder.isEmpty()) {
+            return Optional.empty();
+        }
+        JobGraph probe = StateProbe.job(folder.get(), discardCheckpoints);
+        submit(probe, List.of(library(SINK_JAR)));
+        Failure answer = jobs.finalFailure(probe.getJobID());
+        return StateProbe.answerIn(answer == null ? "" : answer.trace());
+    }
+
+    private void submit(JobGraph graph, List<Path> jars) throws IOException, FlinkException {
+        jars.forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+        await(rest.client().submitJob(graph));
+    }
+
+    private Optional<StateFolder> findStateFolder(JobKey job) throws IOException, FlinkException {
+        Optional<String> root = job.getStateRoot() != null
+                ? Optional.of(job.getStateRoot())
+                : configuration().getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+        return root.map(path -> new StateFolder(path, job.getStatementUid(), job.getAttempt()));
+    }
+
+    /** Such a cluster has no free slots until a job asks for some. */
+    private boolean growsOnDemand() throws IOException, FlinkException {
+        return configuration().get(DeploymentOptions.TARGET, "").matches("(kubernetes|yarn)-session");
+    }
+
+    private Configuration configuration() throws IOException, FlinkException {
+        var configuration = new Configuration();
+        rest.get(ClusterConfigurationInfoHeaders.getInstance())
+                .forEach(entry -> configuration.setString(entry.getKey(), entry.getValue()));
+        return configuration;
+    }
+
+    /** A plan is made of serialised Flink classes, which differ between releases. */
+    private static void requireSameRelease(String version) throws FlinkException {
+        String release = StringUtils.substringBeforeLast(EnvironmentInformation.getVersion(), ".");
+        if (!version.startsWith(release + ".")) {
+            throw new FlinkException(
+                    "The cluster runs Flink %s, and Millrace plans for Flink %s. Point the compute pool at a %s cluster."
+                            .formatted(version, release, release));
+        }
+    }
+
+    private static Path library(String namePattern) {
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(Path::of)
+                .filter(jar -> jar.getFileName().toString().matches(namePattern))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The engine's libraries lack " + namePattern));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.engine.pool;
+
+import dev.millrace.engine.sink.ResultSink;
+import dev.millrace.engine.state.StateFolder;
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.ResultAddress;
+import dev.millrace.schemas.pool.SubmitJob;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.util.FlinkException;
+import org.apache.flink.util.InstantiationUtil;
+
+/** A plan made into one attempt's job. */
+final class Submission {
+    private final SubmitJob order;
+    private final JobGraph graph;
+
+    private Submission(SubmitJob order, JobGraph graph) {
+        this.order = order;
+        this.graph = graph;
+    }
+
+    static JobID idOf(JobKey job) {
+        return JobID.fromHexString(job.getJobId());
+    }
+
+    static Submission of(SubmitJob order) throws FlinkException {
+        try {
+            ByteBuffer plan = order.getJobGraph().duplicate();
+            byte[] bytes = new byte[plan.remaining()];
+            plan.get(bytes);
+            JobGraph graph = InstantiationUtil.deserializeObject(bytes, Submission.class.getClassLoader());
+            graph.setJobID(idOf(order.getJob()));
+            // Flink fixes the name when it plans.
+            FieldUtils.writeField(graph, "jobName", order.getName(), true);
+            graph.getUserJars().clear();
+            graph.setClasspaths(List.of());
+            graph.setSavepointRestoreSettings(
+                    order.getRestoreFrom() == null
+                            ? SavepointRestoreSettings.none()
+                            : SavepointRestoreSettings.forPath(
+                                    order.getRestoreFrom(),
+                                    order.getAllowNonRestoredState(),
+                                    RecoveryClaimMode.NO_CLAIM));
+            if (order.getResults() != null) {
+                sendRowsTo(order.getResults(), graph.getJobConfiguration());
+            }
+            return new Submission(order, graph);
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new FlinkException("The job's plan cannot be read", e);
+        }
+    }
+
+    JobKey key() {
+        return order.getJob();
+    }
+
+    JobGraph graph() {
+        return graph;
+    }
+
+    List<Path> jars() {
+        return order.getJars().stream().map(Path::of).toList();
+    }
+
+    boolean isInsert() {
+        return order.getResults() == null;
+    }
+
+    boolean keepsState() {
+        return isInsert() && graph.getJobType() == JobType.STREAMING;
+    }
+
+    void keepStateIn(StateFolder folder) {
+        graph.getJobConfiguration()
+                .set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem")
+                .set(
+                        CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+                        folder.checkpoints().toString())
+                .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, true);
+    }
+
+    /** Whether the plan holds an object of a class whose name starts so. */
+    boolean mentions(String classPrefix) {
+        return StandardCharsets.ISO_8859_1
+                .decode(order.getJobGraph().duplicate())
+                .toString()
+                .contains(classPrefix);
+    }
+
+    /** The fewest slots with which it can run: a batch job takes its tasks in turn. */
+    int slots() {
+        if (graph.getJobType() == JobType.BATCH) {
+            return 1;
+        }
+        Map<Object, Integer> widest = new HashMap<>();
+        for (JobVertex vertex : graph.getVertices()) {
+            widest.merge(vertex.getSlotSharingGroup().getSlotSharingGroupId(), vertex.getParallelism(), Math::max);
+        }
+        return widest.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    private static void sendRowsTo(ResultAddress results, Configuration job) {
+        job.set(ResultSink.HOST, results.getHost())
+                .set(ResultSink.PORT, results.getPort())
+                .set(ResultSink.TOKEN, results.getToken());
+    }
+}

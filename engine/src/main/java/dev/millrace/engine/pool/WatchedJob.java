@@ -1,0 +1,219 @@
+package dev.millrace.engine.pool;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.millrace.schemas.pool.JobKey;
+import dev.millrace.schemas.pool.JobReport;
+import dev.millrace.schemas.pool.JobState;
+import dev.millrace.schemas.pool.SubmitJob;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.util.FlinkException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One job, from its order until its end. It is held back while the cluster has no room: Flink would let it take some
+ * of its slots and starve other jobs, or fail it.
+ */
+final class WatchedJob {
+    private static final Logger LOG = LoggerFactory.getLogger(WatchedJob.class);
+    private static final Set<JobState> ENDED =
+            EnumSet.of(JobState.ABSENT, JobState.FINISHED, JobState.CANCELED, JobState.FAILED);
+    private static final long FIRST_POLL_MILLIS = 20;
+    private static final long SLOWEST_POLL_MILLIS = 1000;
+
+    private final JobKey key;
+    private final Flink flink;
+    private final Executor executor;
+    private final Runnable onChange;
+    private final JobHealth health;
+    private final AtomicBoolean lookDue = new AtomicBoolean();
+    private volatile @Nullable Submission held;
+    private @Nullable JobReport report;
+    private boolean startedFromState = true;
+    private boolean unreachable;
+    private boolean pollDue;
+    private long pollMillis = FIRST_POLL_MILLIS;
+    private boolean released;
+
+    WatchedJob(JobKey key, Flink flink, Executor executor, Runnable onChange) {
+        this.key = key;
+        this.flink = flink;
+        this.executor = executor;
+        this.onChange = onChange;
+        this.health = new JobHealth(key.getJobId());
+    }
+
+    JobKey key() {
+        return key;
+    }
+
+    boolean isHeld() {
+        return held != null;
+    }
+
+    synchronized JobReport submit(SubmitJob order) throws IOException, FlinkException {
+        if (report == null || report.getState() == JobState.ABSENT) {
+            report = null;
+            startedFromState = order.getRestoreFrom() != null;
+            try {
+                held = Submission.of(order);
+            } catch (FlinkException e) {
+                return publish(judge(JobFacts.of(JobStatus.FAILED, Failure.of(e))));
+            }
+        }
+        return look();
+    }
+
+    synchronized JobReport observe() throws IOException, FlinkException {
+        return report != null && flink.pushesChanges() ? report : look();
+    }
+
+    synchronized JobReport cancel() throws IOException, FlinkException, InterruptedException {
+        if (held != null && flink.inspect(key).isEmpty()) {
+            held = null;
+            return publish(judge(JobFacts.of(JobStatus.CANCELED, null)));
+        }
+        while (!hasEnded(look())) {
+            try {
+                flink.cancel(key);
+                break;
+            } catch (FlinkException e) {
+                LOG.debug("Job {} cannot be cancelled just now; it may be ending", key.getJobId(), e);
+                wait(FIRST_POLL_MILLIS);
+            }
+        }
+        return awaitEnd();
+    }
+
+    synchronized JobReport awaitEnd() throws IOException, FlinkException, InterruptedException {
+        JobReport latest = look();
+        for (long pause = FIRST_POLL_MILLIS; !hasEnded(latest); pause = slower(pause)) {
+            wait(pause);
+            latest = look();
+        }
+        return latest;
+    }
+
+    synchronized void release() {
+        released = true;
+        held = null;
+    }
+
+    /** Looks at the job soon. Never blocks, so Flink's own threads can call it. */
+    void nudge() {
+        if (lookDue.compareAndSet(false, true)) {
+            executor.execute(this::lookQuietly);
+        }
+    }
+
+    private synchronized void lookQuietly() {
+        lookDue.set(false);
+        try {
+            if (!released) {
+                look();
+            }
+        } catch (IOException | FlinkException e) {
+            LOG.debug("Cannot look at job {}", key.getJobId(), e);
+        }
+    }
+
+    private JobReport look() throws IOException, FlinkException {
+        if (report != null && hasEnded(report)) {
+            return report;
+        }
+        boolean wasUnreachable = unreachable;
+        unreachable = true;
+        try {
+            JobReport latest = ask();
+            unreachable = false;
+            return publish(latest);
+        } finally {
+            if (unreachable != wasUnreachable) {
+                onChange.run();
+            }
+            pollIfNeeded();
+        }
+    }
+
+    private JobReport ask() throws IOException, FlinkException {
+        Optional<JobFacts> facts = flink.inspect(key);
+        Submission waiting = held;
+        if (facts.isEmpty() && waiting != null) {
+            return launch(waiting);
+        }
+        held = null;
+        return facts.map(this::judge).orElseGet(() -> plainly(JobState.ABSENT));
+    }
+
+    private JobReport launch(Submission job) throws IOException, FlinkException {
+        JobFacts facts = JobFacts.of(JobStatus.INITIALIZING, null);
+        try {
+            if (job.keepsState()) {
+                job.keepStateIn(flink.stateFolder(key));
+            }
+            if (!flink.trySubmit(job)) {
+                return plainly(JobState.WAITING_FOR_SLOTS);
+            }
+        } catch (FlinkException e) {
+            // An error can also come from a cluster that has taken the job.
+            facts = flink.inspect(key).orElseGet(() -> JobFacts.of(JobStatus.FAILED, Failure.of(e)));
+        }
+        held = null;
+        return judge(facts);
+    }
+
+    private JobReport publish(JobReport latest) {
+        JobReport previous = report;
+        report = latest;
+        if (previous != null && !previous.equals(latest)) {
+            pollMillis = FIRST_POLL_MILLIS;
+            notifyAll();
+            onChange.run();
+        }
+        return latest;
+    }
+
+    /** Some states pass with time alone, and Flink pushes nothing about a batch job's tasks. */
+    private void pollIfNeeded() {
+        boolean settled = report != null
+                && !unreachable
+                && (hasEnded(report) || (report.getState() == JobState.RUNNING && flink.pushesChanges()));
+        if (!settled && !pollDue && !released) {
+            pollDue = true;
+            CompletableFuture.delayedExecutor(pollMillis, MILLISECONDS, executor)
+                    .execute(this::poll);
+            pollMillis = slower(pollMillis);
+        }
+    }
+
+    private synchronized void poll() {
+        pollDue = false;
+        lookQuietly();
+    }
+
+    private JobReport judge(JobFacts facts) {
+        return health.judge(facts, startedFromState, Instant.now());
+    }
+
+    private JobReport plainly(JobState state) {
+        return new JobReport(key.getJobId(), state, 0, false, null, false);
+    }
+
+    private static long slower(long millis) {
+        return Math.min(millis * 3 / 2, SLOWEST_POLL_MILLIS);
+    }
+
+    private static boolean hasEnded(JobReport report) {
+        return ENDED.contains(report.getState());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.engine.state;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.api.common.io.InitializeOnMaster;
+import org.apache.flink.api.common.io.OutputFormat;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.jobgraph.InputOutputFormatContainer;
+import org.apache.flink.runtime.jobgraph.InputOutputFormatVertex;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.util.TaskConfig;
+import org.apache.flink.streaming.runtime.tasks.SourceStreamTask;
+
+/**
+ * A job that works on a state folder which only its cluster can reach. It acts while the JobManager initialises it and
+ * answers by failing, so it needs no slot: the cluster may be full, or still without TaskManagers.
+ */
+public final class StateProbe implements OutputFormat<Void>, InitializeOnMaster {
+    private static final long serialVersionUID = 1L;
+    private static final String ANSWER = "Nothing is wrong. The newest state is ";
+    private static final Pattern ANSWERED = Pattern.compile(Pattern.quote(ANSWER) + "<(.*)>");
+
+    private final Path folder;
+    private final boolean discardCheckpoints;
+
+    private StateProbe(Path folder, boolean discardCheckpoints) {
+        this.folder = folder;
+        this.discardCheckpoints = discardCheckpoints;
+    }
+
+    public static JobGraph job(StateFolder folder, boolean discardCheckpoints) {
+        var vertex = new InputOutputFormatVertex("Probe");
+        vertex.setInvokableClass(SourceStreamTask.class);
+        vertex.setParallelism(1);
+        new InputOutputFormatContainer(StateProbe.class.getClassLoader())
+                .addOutputFormat(new OperatorID(), new StateProbe(folder.path(), discardCheckpoints))
+                .write(new TaskConfig(vertex.getConfiguration()));
+        return new JobGraph(null, "Millrace checkpoint probe (answers by failing)", vertex);
+    }
+
+    /** The newest state, from the stack trace with which the job ended. */
+    public static Optional<String> answerIn(String trace) throws IOException {
+        Matcher answer = ANSWERED.matcher(trace);
+        if (!answer.find()) {
+            String[] causes = trace.split("Caused by: ", -1);
+            throw new IOException("its checkpoint directory cannot be read: "
+                    + causes[causes.length - 1].lines().findFirst().orElse(""));
+        }
+        return Optional.of(answer.group(1)).filter(path -> !path.isEmpty());
+    }
+
+    @Override
+    public void initializeGlobal(int parallelism) throws IOException {
+        var state = new StateFolder(folder);
+        if (discardCheckpoints) {
+            state.discardCheckpoints();
+        }
+        throw new IOException(ANSWER + "<" + state.newest().orElse("") + ">");
+    }
+
+    @Override
+    public void configure(Configuration parameters) {}
+
+    @Override
+    public void open(InitializationContext context) {}
+
+    @Override
+    public void writeRecord(Void record) {}
+
+    @Override
+    public void close() {}
+}
