@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -54,7 +55,8 @@ public final class CompilerConsumer implements AutoCloseable {
             new ThreadFactoryBuilder().setNameFormat("purger").setDaemon(true).build());
     private final Set<Integer> owned = ConcurrentHashMap.newKeySet();
     private final Set<Integer> awaitingTakeover = ConcurrentHashMap.newKeySet();
-    private volatile boolean joined;
+    private final CompletableFuture<Void> running = new CompletableFuture<>();
+    private boolean joined;
 
     /** Finished statements that wrote no data are purged once they are as old as {@code retention}. */
     public CompilerConsumer(Log log, Services services, Duration retention) {
@@ -74,8 +76,9 @@ public final class CompilerConsumer implements AutoCloseable {
         var unused = housekeeping.scheduleWithFixedDelay(this::purge, interval / 10, interval, TimeUnit.MILLISECONDS);
     }
 
-    public boolean isRunning() {
-        return joined && awaitingTakeover.isEmpty() && thread.isAlive();
+    /** Completes when it has first been given its partitions, and the projections have caught up with them. */
+    public CompletableFuture<Void> running() {
+        return running;
     }
 
     @Override
@@ -91,10 +94,13 @@ public final class CompilerConsumer implements AutoCloseable {
         consumer.subscribe(List.of(log.topics().statementEvents()), new Ownership());
         while (true) {
             try {
-                // The first poll returns early, for there may be partitions to take over.
+                // A rebalance does not end a poll, so polls stay short while one is awaited.
                 consumer.poll(joined && awaitingTakeover.isEmpty() ? POLL : Duration.ofMillis(20))
                         .forEach(this::wake);
                 takeOver();
+                if (joined && awaitingTakeover.isEmpty()) {
+                    running.complete(null);
+                }
             } catch (WakeupException closing) {
                 return;
             } catch (RuntimeException e) {

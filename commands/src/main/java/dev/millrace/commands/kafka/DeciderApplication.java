@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -31,6 +32,7 @@ public final class DeciderApplication implements AutoCloseable {
     private static final String SOURCE = "admitted";
 
     private final KafkaStreams streams;
+    private final CompletableFuture<Void> running = new CompletableFuture<>();
 
     public DeciderApplication(Log log, Projections projections) {
         var topology = new Topology()
@@ -57,6 +59,11 @@ public final class DeciderApplication implements AutoCloseable {
                         StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
                         2));
         streams = new KafkaStreams(topology, config, new DeciderClients(log.memberId(ROLE)));
+        streams.setStateListener((now, before) -> {
+            if (now == KafkaStreams.State.RUNNING) {
+                running.complete(null);
+            }
+        });
         streams.setUncaughtExceptionHandler(failure -> {
             LOG.warn("The decider failed and starts again from its last commit", failure);
             return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -67,8 +74,9 @@ public final class DeciderApplication implements AutoCloseable {
         streams.start();
     }
 
-    public boolean isRunning() {
-        return streams.state() == KafkaStreams.State.RUNNING;
+    /** Completes when it has first been given its partitions. */
+    public CompletableFuture<Void> running() {
+        return running;
     }
 
     @Override

@@ -1,0 +1,30 @@
+package dev.millrace.app;
+
+import dev.millrace.app.serve.ServeCommand;
+import dev.millrace.schemas.Binary;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "millrace",
+        description = "A function catalog and statement service for Flink SQL.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {ServeCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Binary.trustGeneratedRecords();
+        System.exit(new CommandLine(new Main())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof CommandFailure)) {
+                        throw failure;
+                    }
+                    command.getErr().println("millrace: " + failure.getMessage());
+                    return 1;
+                })
+                .execute(arguments));
+    }
+}

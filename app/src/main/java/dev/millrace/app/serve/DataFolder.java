@@ -1,0 +1,114 @@
+package dev.millrace.app.serve;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.millrace.app.CommandFailure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Where one server keeps everything. It is private to its owner, and locked while the server runs. */
+public final class DataFolder implements AutoCloseable {
+    private final Path root;
+    private final FileChannel lock;
+
+    private DataFolder(Path root, FileChannel lock) {
+        this.root = root;
+        this.lock = lock;
+    }
+
+    public static DataFolder open(Path path) {
+        Path root = path.toAbsolutePath().normalize();
+        if (root.toString().contains(",")) {
+            throw new CommandFailure(
+                    "The data folder %s has a comma in its path, which Kafka reads as a list. Choose another --data-dir."
+                            .formatted(root));
+        }
+        try {
+            Files.createDirectories(root);
+            Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+            var folder = new DataFolder(root, lock(root));
+            Files.createDirectories(folder.logs());
+            if (Files.exists(folder.scratch())) {
+                MoreFiles.deleteRecursively(folder.scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+            Files.createDirectories(folder.scratch());
+            return folder;
+        } catch (IOException e) {
+            throw new CommandFailure(
+                    "Cannot use %s as the data folder: %s. Choose a folder of your own with --data-dir.".formatted(root, e), e);
+        }
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public Path kafka() {
+        return root.resolve("kafka");
+    }
+
+    public Path blobs() {
+        return root.resolve("blobs");
+    }
+
+    public Path secretKey() {
+        return root.resolve("secret.key");
+    }
+
+    public Path stateStores() {
+        return root.resolve("state-stores");
+    }
+
+    /** Flink's checkpoints and savepoints. */
+    public Path jobState() {
+        return root.resolve("job-state");
+    }
+
+    public Path logs() {
+        return root.resolve("logs");
+    }
+
+    /** Emptied at each start. */
+    public Path scratch() {
+        return root.resolve("scratch");
+    }
+
+    public String instanceId() throws IOException {
+        String id = recall("instance-id").orElseGet(() -> UUID.randomUUID().toString());
+        remember("instance-id", id);
+        return id;
+    }
+
+    Optional<String> recall(String name) throws IOException {
+        Path file = root.resolve(name);
+        return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
+    }
+
+    void remember(String name, String value) throws IOException {
+        Path draft = Files.writeString(
+                scratch().resolve(name), value + "\n", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+        Files.move(draft, root.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+
+    private static FileChannel lock(Path root) throws IOException {
+        FileChannel lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (lock.tryLock() == null) {
+            lock.close();
+            throw new CommandFailure(
+                    "Another Millrace is using the data folder %s. Stop it, or choose another --data-dir.".formatted(root));
+        }
+        return lock;
+    }
+}

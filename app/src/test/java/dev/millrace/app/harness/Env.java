@@ -1,0 +1,132 @@
+package dev.millrace.app.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
+import dev.millrace.app.harness.Http.Reply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** One environment, used as a client of the HTTP API would. */
+public final class Env {
+    private final ServerProcess server;
+    private final String name = uniqueName("e");
+    private final Http http;
+
+    Env(ServerProcess server) {
+        Http api = server.http().under("/cmf/api/v1");
+        this.server = server;
+        this.http = api.under("/environments/" + name);
+        api.call("POST", "/environments", Map.of("name", name, "kubernetesNamespace", "flink")).ok();
+        createPool("pool", "SHARED", Map.of());
+    }
+
+    public static String uniqueName(String prefix) {
+        return prefix + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    public static Map<String, Object> resource(String kind, String name, Object spec) {
+        return Map.of("apiVersion", "cmf.confluent.io/v1", "kind", kind, "metadata", Map.of("name", name), "spec", spec);
+    }
+
+    public static String createFunction(String function, String className, String... uris) {
+        return "CREATE FUNCTION %s AS '%s' USING %s;"
+                .formatted(
+                        function,
+                        className,
+                        Arrays.stream(uris).map(uri -> "JAR '" + uri + "'").collect(Collectors.joining(", ")));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public ServerProcess server() {
+        return server;
+    }
+
+    /** For paths under this environment's. */
+    public Http http() {
+        return http;
+    }
+
+    /** A place for this environment's files. */
+    public Path file(String fileName) {
+        try {
+            return Files.createDirectories(server.folder().resolve(name)).resolve(fileName);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void createPool(String pool, String type, Map<String, ?> clusterSpec) {
+        http.call("POST", "/compute-pools", resource("ComputePool", pool, Map.of("type", type, "clusterSpec", clusterSpec)))
+                .ok();
+    }
+
+    /** Sends the bytes with POST or PUT, as Confluent's CLI does. */
+    public Reply send(String method, String artifact, byte[] content) {
+        String edge = UUID.randomUUID().toString();
+        String head = "--%1$s\r\nContent-Disposition: form-data; name=\"artifact\"\r\nContent-Type: application/json\r\n\r\n%2$s\r\n--%1$s\r\nContent-Disposition: form-data; name=\"file\"; filename=\"upload.jar\"\r\n\r\n"
+                .formatted(edge, Http.JSON.valueToTree(resource("Artifact", artifact, Map.of())));
+        return http.call(
+                method,
+                method.equals("POST") ? "/artifacts" : "/artifacts/" + artifact,
+                Bytes.concat(head.getBytes(UTF_8), content, ("\r\n--" + edge + "--\r\n").getBytes(UTF_8)),
+                "Content-Type",
+                "multipart/form-data; boundary=" + edge);
+    }
+
+    /** Creates the artifact or adds a version to it. Returns its unpinned URI. */
+    public String upload(String artifact, byte[] content) {
+        boolean exists = http.call("GET", "/artifacts/" + artifact, null).status() == 200;
+        send(exists ? "PUT" : "POST", artifact, content).ok();
+        return "cmf://" + name + "/" + artifact;
+    }
+
+    public void register(String function, String className, String... uris) {
+        rows(createFunction(function, className, uris));
+    }
+
+    /** A table over a file of lines with | between fields, so that calls on it run in the pool, not the planner. */
+    public void table(String table, String columns, String... lines) {
+        try {
+            Files.write(file(table), List.of(lines));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        rows("CREATE TABLE %s (%s) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv', 'csv.field-delimiter'='|')"
+                .formatted(table, columns, file(table)));
+    }
+
+    public Submitted submit(String sql) {
+        return submit(sql, Map.of());
+    }
+
+    /** The spec's other fields, such as flinkConfiguration or computePoolName, override the defaults. */
+    public Submitted submit(String sql, Map<String, ?> otherFields) {
+        Map<String, Object> spec = new HashMap<>(Map.of("statement", sql, "computePoolName", "pool"));
+        spec.putAll(otherFields);
+        String statement = uniqueName("s");
+        http.call("POST", "/statements", resource("Statement", statement, spec)).ok();
+        return new Submitted(statement, http.under("/statements/" + statement));
+    }
+
+    /** Runs the statement to its end, and gives each row as its values with | between them. */
+    public List<String> rows(String sql) {
+        return submit(sql).rows();
+    }
+
+    /** The detail of a statement that must fail. */
+    public String failure(String sql) {
+        return submit(sql).failure();
+    }
+}

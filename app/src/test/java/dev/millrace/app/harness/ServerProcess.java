@@ -1,0 +1,162 @@
+package dev.millrace.app.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.millrace.app.broker.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code millrace serve} as a process of its own, on a data folder that lasts as long as this object. */
+public final class ServerProcess implements AutoCloseable {
+    public static final Path HOME = Path.of(System.getProperty("millrace.home"));
+
+    private static ServerProcess shared;
+
+    private final Path folder;
+    private final int port = Ports.free();
+    private final List<String> options;
+    private final Http http = new Http("http://127.0.0.1:" + port);
+    private Process process;
+
+    /** Starts one and waits until it is ready. Options that start with -X or -D go to its JVM. */
+    public ServerProcess(String... options) {
+        try {
+            this.folder = Files.createTempDirectory(Files.createDirectories(HOME.resolve("app/target/servers")), "it");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        this.options = List.of(options);
+        start();
+    }
+
+    /** The server for all tests that need no special one. Each works in an environment of its own. */
+    public static synchronized ServerProcess shared() {
+        if (shared == null) {
+            shared = new ServerProcess("-Xmx256m", "--compile-limit", "PT8S");
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::kill));
+        }
+        return shared;
+    }
+
+    /** The command line of {@code millrace}, as the launcher runs it. */
+    public static List<String> command(List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@" + HOME.resolve("app/jvm.options"),
+                "-XX:TieredStopAtLevel=1",
+                "-Dmillrace.engine=" + HOME.resolve("engine/target/lib")));
+        arguments.stream().filter(ServerProcess::isJvmOption).forEach(command::add);
+        command.addAll(List.of("-cp", HOME.resolve("app/target/lib") + "/*", "dev.millrace.app.Main"));
+        arguments.stream().filter(argument -> !isJvmOption(argument)).forEach(command::add);
+        return command;
+    }
+
+    public void start() {
+        List<String> arguments =
+                new ArrayList<>(List.of("serve", "--port", String.valueOf(port), "--data-dir", dataFolder().toString()));
+        arguments.addAll(options);
+        try {
+            process = new ProcessBuilder(command(arguments))
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("output.txt").toFile()))
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Wait.until("a ready server", () -> !process.isAlive() || isReady());
+        assertThat(process.isAlive()).as(this::output).isTrue();
+    }
+
+    /** As kill -9 does, to the service alone. Returns once its children have ended too. */
+    public void kill() {
+        end(process::destroyForcibly);
+    }
+
+    /** As SIGTERM does. */
+    public void stop() {
+        end(process::destroy);
+    }
+
+    /** The child processes whose command line holds the text, such as PlannerMain or PoolMain. */
+    public List<ProcessHandle> children(String commandLinePart) {
+        return process.descendants()
+                .filter(child -> commandLineOf(child).contains(commandLinePart))
+                .toList();
+    }
+
+    public Http http() {
+        return http;
+    }
+
+    /** A new environment with the SHARED compute pool "pool". */
+    public Env newEnvironment() {
+        return new Env(this);
+    }
+
+    public String bootstrapServers() {
+        return "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip();
+    }
+
+    public Path dataFolder() {
+        return folder.resolve("data");
+    }
+
+    /** Standard output and error of all its starts. */
+    public String output() {
+        return read(folder.resolve("output.txt"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        kill();
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    private void end(Runnable signal) {
+        List<ProcessHandle> children = process.descendants().toList();
+        signal.run();
+        process.onExit().join();
+        // An orphan that nobody has reaped counts as alive, but has no command any more.
+        Wait.until("the end of its children", () -> children.stream().allMatch(child -> child.info().command().isEmpty()));
+    }
+
+    private boolean isReady() {
+        try {
+            return http.call("GET", "/health/ready", null).status() == 200;
+        } catch (UncheckedIOException notListening) {
+            return false;
+        }
+    }
+
+    /** The JDK's own view of a command line ends at 4 KB, which is within the class path. */
+    private static String commandLineOf(ProcessHandle child) {
+        try {
+            var ps = new ProcessBuilder("ps", "-ww", "-o", "args=", "-p", String.valueOf(child.pid())).start();
+            return String.join("", ps.inputReader().lines().toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static boolean isJvmOption(String option) {
+        return option.startsWith("-X") || option.startsWith("-D");
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
