@@ -83,10 +83,7 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
                 new Backend(
                         log.commands(),
                         log.projections(),
-                        blobs,
-                        results.results(),
-                        logs,
-                        secrets,
+secrets, blobs, results.results(), logs,
                         () -> started.isDone() && log.projections().isRunning())));
         log.decider().running().join();
         compiler.running().join();

@@ -1,0 +1,114 @@
+package dev.millrace.commands.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.projections.store.Stores;
+import dev.millrace.schemas.Binary;
+import dev.millrace.schemas.catalog.Actor;
+import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.catalog.Origin;
+import dev.millrace.schemas.command.AdmittedCommand;
+import dev.millrace.schemas.command.ErrorCode;
+import dev.millrace.schemas.statement.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+
+/** Given commands that were accepted, when one more is decided, then... The environment is "prod". */
+final class Given {
+    static final String PROD = "prod";
+    static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+    static {
+        Binary.trustGeneratedRecords();
+    }
+
+    final LogState state = new LogState(Stores.inMemory());
+    final List<Decision> log = new ArrayList<>();
+
+    /** An action that needs to know the state, such as a statement's uid. */
+    interface Later extends Function<Given, Object> {}
+
+    /** In an environment that has just been created. */
+    static Given given(Object... actions) {
+        return new Given().and(Actions.putEnvironment("flink")).and(actions);
+    }
+
+    Given and(Object... actions) {
+        for (Object action : actions) {
+            assertThat(when(action).decision.reply().getProblem()).as("given %s", action).isNull();
+        }
+        return this;
+    }
+
+    Then when(Object action) {
+        return when(command(action));
+    }
+
+    Then when(AdmittedCommand command) {
+        Decision decision = Decider.decide(state, command);
+        decision.applyTo(state);
+        log.add(decision);
+        return new Then(decision);
+    }
+
+    Then whenCheckedOn(Collection<ObjectRead> reads, Object action) {
+        AdmittedCommand command = command(action);
+        command.setReads(List.copyOf(reads));
+        return when(command);
+    }
+
+    /** Each comes a second after the last. */
+    AdmittedCommand command(Object action) {
+        return new AdmittedCommand(
+                "command-" + log.size(),
+                PROD,
+                START.plusSeconds(log.size()),
+                new Actor("user-" + log.size(), Origin.HTTP, true),
+                null,
+                List.of(),
+                action instanceof Later later ? later.apply(this) : action);
+    }
+
+    Catalog catalog() {
+        return state.catalog(PROD);
+    }
+
+    /** The last one submitted under the name, even if it has been deleted. */
+    Statement statement(String name) {
+        return state.statements(PROD)
+                .byName(name)
+                .or(() -> state.statements(PROD).onRecord().filter(found -> found.getName().equals(name)).findFirst())
+                .orElseThrow();
+    }
+
+    String uid(String name) {
+        return Lifecycle.uid(statement(name));
+    }
+
+    record Then(Decision decision) {
+        void thenEvents(String... types) {
+            assertThat(decision.reply().getProblem()).isNull();
+            assertThat(decision.reply().getEventTypes()).containsExactly(types);
+        }
+
+        void thenNothingChanges() {
+            thenEvents();
+        }
+
+        void thenRefused(ErrorCode code, String... mentioned) {
+            assertThat(decision.reply().getProblem()).as(decision.reply()::toString).isNotNull();
+            assertThat(decision.reply().getProblem().getCode()).as(decision.reply()::toString).isEqualTo(code);
+            for (String text : mentioned) {
+                assertThat(decision.reply().getProblem().getMessage()).contains(text);
+            }
+            assertThat(decision.catalogEvents()).isEmpty();
+            assertThat(decision.statementEvents()).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.millrace.commands.secret;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.schemas.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SecretsTest {
+    private static Secrets secrets;
+
+    @BeforeAll
+    static void makeKey(@TempDir Path folder) throws IOException {
+        secrets = new Secrets(KeyFile.open(folder.resolve("key")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WITH ('properties.ssl.key.password' = 'hunter2')",
+                "WITH ('Password'\r\n  /* prod */ = -- note\n 'it''s hunter2')",
+                "WITH ('password' 'hunter2')",
+                "WITH ('password' = 'hunter2",
+                "WITH (\"password\" = \"hunter2\")",
+                "WITH (‘password’ = ‘hunter2’)",
+                "WITH ('password' = hunter2)",
+                "WITH ('properties.sasl.jaas.config' = 'PlainLoginModule required username=\"a\" password=\"hunter2\";')",
+                "WITH ('avro-confluent.basic-auth.user-info' = 'key:hunter2')",
+                "WITH ('url' = 'jdbc:postgresql://ada:hunter2@db/crm')",
+                "WITH ('url' = 'jdbc:postgresql://ada:p@hunter2@db/crm')",
+                "WITH ('url' = 'jdbc:postgresql://db/crm?user=ada&password=hunter2&ssl=true')",
+                "SELECT * FROM t /*+ OPTIONS('s3.secret-key'='hunter2') */",
+                "SET s3.access-key = hunter2;",
+                "{\"flinkConfiguration\":{\"s3.secret.key\":\"a\\\"hunter2\"}}",
+                "'region:eu','api.token:hunter2'"
+            })
+    void aSecretIsSealedWhereverItStandsAndComesBackExactly(String text) {
+        String stored = secrets.seal("prod", text);
+
+        assertThat(stored).doesNotContain("hunter2");
+        assertThat(Secrets.mask(stored)).contains("******").doesNotContain("sealed");
+        assertThat(secrets.revealer("prod").reveal(stored)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT token FROM a JOIN b ON a.token = b.token WHERE kind IN ('password', 'secret')",
+                "WITH ('key.format' = 'json', 'fields.token.length' = '8', 'url' = 'http://registry:8081/a@b')",
+                "WITH ('properties.sasl.oauthbearer.token.endpoint.url' = 'https://login/token')",
+                "CREATE FUNCTION tokenize AS 'com.example.Tokenize' USING JAR 'cmf://prod/secret-sauce.jar?version=1'"
+            })
+    void textWithoutSecretsStaysReadable(String text) {
+        assertThat(secrets.seal("prod", text)).isEqualTo(text);
+    }
+
+    @Test
+    void aMaskedValueSentBackKeepsTheRealOneAndCannotBeStoredAsNew() {
+        Map<String, String> stored = secrets.seal("prod", Map.of("password", "hunter2"), Map.of());
+
+        assertThat(secrets.seal("prod", Map.of("password", "******"), stored)).isEqualTo(stored);
+        assertThatThrownBy(() -> secrets.seal("prod", "WITH ('password' = '******')")).hasMessageContaining("real value");
+    }
+
+    @Test
+    void aSealedValueCopiedFromTheLogOpensForNobody() {
+        String stored = secrets.seal("prod", Map.of("password", "hunter2"), Map.of()).get("password");
+        String copied = "SELECT '" + stored + "'";
+
+        assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", copied))).isEqualTo(copied);
+        assertThatThrownBy(() -> secrets.revealer("test").reveal(stored)).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void whatWasRevealedIsScrubbedFromOutputWhereverItAppears() {
+        Revealer revealer = secrets.revealer("prod");
+        revealer.reveal(secrets.seal("prod", "WITH ('sasl.jaas.config' = 'Plain password=\"hunter2\";')"));
+
+        assertThat(revealer.scrub("Login failed for hunter2.")).isEqualTo("Login failed for ******.");
+    }
+
+    @Test
+    void anyTextComesBackExactly() {
+        List<String> pieces = List.of("'", "\"", "`", "=", ":", " ", "\n", "--", "/*", "*/", "password", "token", "://", "@", "\\", "$", "${sealed:", "}", "é", "x", "SET ");
+        var random = new Random(42);
+        for (int i = 0; i < 20_000; i++) {
+            String text = random.ints(random.nextInt(14), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining());
+
+            assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", text))).isEqualTo(text);
+        }
+    }
+}
