@@ -3,6 +3,8 @@ package dev.millrace.schemas;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.apache.avro.data.TimeConversions;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
@@ -20,6 +22,8 @@ public final class Binary {
     static {
         ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
                 ClassSecurityValidator.getGlobal(), type -> type.getName().startsWith(PACKAGE_PREFIX)));
+        // Decoded lists compare their items through the generic model, which cannot tell an Instant's union branch.
+        GenericData.get().addLogicalTypeConversion(new TimeConversions.TimestampMillisConversion());
     }
 
     private record Codec(SpecificDatumReader<Object> reader, SpecificDatumWriter<Object> writer) {}

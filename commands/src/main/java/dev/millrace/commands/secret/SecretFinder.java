@@ -26,7 +26,7 @@ final class SecretFinder {
 
     /** Between a key and its quoted value. Broken SQL may lack the sign, but then the key is quoted too. */
     private static final Pattern BEFORE_QUOTED_VALUE =
-            Pattern.compile("(?:['\"`]?" + GAP + "(?:=>|=+|:)|['\"`]\\s)" + GAP + "(?=['\"`‘“])", Pattern.DOTALL);
+            Pattern.compile("(?:['\"`’”]?" + GAP + "(?:=>|=+|:)|['\"`]\\s)" + GAP + "(?=['\"`‘“])", Pattern.DOTALL);
 
     private static final Pattern BARE_VALUE = Pattern.compile("(['\"`]?)(\\s*)[=:]\\s*([^\\s'\"`&;,(){}]+)");
     private static final Pattern URL_CREDENTIALS = Pattern.compile("(?:[^\\s/:@'\"]*:)?([^\\s/'\"]+)@");
