@@ -1,0 +1,55 @@
+package dev.millrace.app.harness;
+
+import com.google.common.util.concurrent.Futures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A one-partition topic of text on a server's broker. */
+public record Topic(String bootstrapServers, String name) {
+    public static Topic on(ServerProcess server) {
+        return new Topic(server.bootstrapServers(), Env.uniqueName("t"));
+    }
+
+    /** The table options that name it. */
+    public String options() {
+        return "'topic'='%s', 'properties.bootstrap.servers'='%s'".formatted(name, bootstrapServers);
+    }
+
+    public Topic write(List<String> values) {
+        try (var producer =
+                new KafkaProducer<>(Map.of("bootstrap.servers", bootstrapServers), new StringSerializer(), new StringSerializer())) {
+            var sent = values.stream()
+                    .map(value -> producer.send(new ProducerRecord<String, String>(name, value)))
+                    .toList();
+            producer.flush();
+            sent.forEach(Futures::getUnchecked);
+        }
+        return this;
+    }
+
+    /** Its committed values from the start, once they are enough. */
+    public List<String> read(Predicate<List<String>> enough) {
+        Map<String, Object> config = Map.of(
+                "bootstrap.servers", bootstrapServers, "isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50);
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+            consumer.assign(List.of(new TopicPartition(name, 0)));
+            List<String> values = new ArrayList<>();
+            return Wait.until(
+                    "enough records in " + name,
+                    () -> {
+                        consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+                        return values;
+                    },
+                    enough);
+        }
+    }
+}
