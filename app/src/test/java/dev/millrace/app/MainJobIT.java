@@ -69,7 +69,7 @@ class MainJobIT {
         String uri = env.upload(
                 "udfs.jar",
                 new TestJar()
-                        .options("--release", release, "-parameters")
+                        .options("--release", release, "-g")
                         .example(
                                 """
                                 @FunctionHint(output = @DataTypeHint("ROW<word STRING, size INT>"))
