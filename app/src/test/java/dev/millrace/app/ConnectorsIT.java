@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each built-in connector and format writes rows and reads them back. */
 class ConnectorsIT {
-    private static final String TO_THE_END = "'scan.startup.mode'='earliest-offset', 'scan.bounded.mode'='latest-offset'";
+    private static final String TO_THE_END =
+            "'scan.startup.mode'='earliest-offset', 'scan.bounded.mode'='latest-offset'";
 
     private final Env env = ServerProcess.shared().newEnvironment();
     private final Topic topic = Topic.on(env.server());
@@ -43,8 +44,12 @@ class ConnectorsIT {
     void kafkaWithConfluentsAvro() throws IOException {
         HttpServer registry = registryOfOneSchema();
         try {
-            assertRoundTrip("'connector'='kafka', %s, %s, 'format'='avro-confluent', 'avro-confluent.url'='http://127.0.0.1:%d'"
-                    .formatted(topic.options(), TO_THE_END, registry.getAddress().getPort()));
+            assertRoundTrip(
+                    "'connector'='kafka', %s, %s, 'format'='avro-confluent', 'avro-confluent.url'='http://127.0.0.1:%d'"
+                            .formatted(
+                                    topic.options(),
+                                    TO_THE_END,
+                                    registry.getAddress().getPort()));
         } finally {
             registry.stop(0);
         }
@@ -52,11 +57,9 @@ class ConnectorsIT {
 
     @Test
     void upsertKafkaKeepsTheLastValueOfEachKey() {
-        env.rows(
-                """
+        env.rows("""
                 CREATE TABLE totals (k STRING, n BIGINT, PRIMARY KEY (k) NOT ENFORCED) WITH (
-                  'connector'='upsert-kafka', %s, 'key.format'='raw', 'value.format'='json', 'scan.bounded.mode'='latest-offset')"""
-                        .formatted(topic.options()));
+                  'connector'='upsert-kafka', %s, 'key.format'='raw', 'value.format'='json', 'scan.bounded.mode'='latest-offset')""".formatted(topic.options()));
 
         env.rows("INSERT INTO totals SELECT k, COUNT(*) FROM (VALUES ('a'), ('b'), ('a')) AS t(k) GROUP BY k");
 
@@ -69,12 +72,15 @@ class ConnectorsIT {
                 "{\"op\":\"c\",\"after\":{\"n\":1}}",
                 "{\"op\":\"u\",\"before\":{\"n\":1},\"after\":{\"n\":2}}",
                 "{\"op\":\"d\",\"before\":{\"n\":2}}"));
-        env.rows("CREATE TABLE t (n INT) WITH ('connector'='kafka', %s, %s, 'format'='debezium-json')".formatted(topic.options(), TO_THE_END));
+        env.rows("CREATE TABLE t (n INT) WITH ('connector'='kafka', %s, %s, 'format'='debezium-json')"
+                .formatted(topic.options(), TO_THE_END));
         Submitted query = env.submit("SELECT n FROM t");
 
-        assertThat(query.reach("COMPLETED").at("/traits/isAppendOnly").asBoolean()).isFalse();
+        assertThat(query.reach("COMPLETED").at("/traits/isAppendOnly").asBoolean())
+                .isFalse();
         assertThat(query.nextPage())
-                .extracting(change -> change.path("op").asInt() + ":" + change.at("/row/0").asText())
+                .extracting(change ->
+                        change.path("op").asInt() + ":" + change.at("/row/0").asText())
                 .containsExactly("0:1", "1:1", "2:2", "3:2");
     }
 
@@ -83,7 +89,8 @@ class ConnectorsIT {
         env.rows("CREATE TABLE numbers (n INT) WITH ('connector'='datagen', 'number-of-rows'='100')");
         env.rows("CREATE TABLE nowhere (n INT) WITH ('connector'='blackhole')");
 
-        JsonNode status = env.submit("INSERT INTO nowhere SELECT n FROM numbers").reach("COMPLETED");
+        JsonNode status =
+                env.submit("INSERT INTO nowhere SELECT n FROM numbers").reach("COMPLETED");
 
         assertThat(status.at("/traits/sqlKind").asText()).isEqualTo("INSERT_INTO");
         assertThat(env.rows("SELECT COUNT(*) FROM numbers")).containsExactly("100");
@@ -103,9 +110,14 @@ class ConnectorsIT {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             if (exchange.getRequestMethod().equals("POST")) {
-                schema.set(Http.JSON.readTree(exchange.getRequestBody()).path("schema").asText());
+                schema.set(Http.JSON
+                        .readTree(exchange.getRequestBody())
+                        .path("schema")
+                        .asText());
             }
-            byte[] reply = Http.JSON.writeValueAsString(Map.of("id", 1, "schema", schema.get())).getBytes(UTF_8);
+            byte[] reply = Http.JSON
+                    .writeValueAsString(Map.of("id", 1, "schema", schema.get()))
+                    .getBytes(UTF_8);
             exchange.sendResponseHeaders(200, reply.length);
             exchange.getResponseBody().write(reply);
             exchange.close();

@@ -23,8 +23,9 @@ class MainJobIT {
 
     private Topic users(String... names) {
         Topic topic = Topic.on(env.server()).write(List.of(names));
-        env.rows("CREATE TABLE users (name STRING) WITH ('connector'='kafka', %s, 'format'='raw', 'scan.startup.mode'='earliest-offset')"
-                .formatted(topic.options()));
+        env.rows(
+                "CREATE TABLE users (name STRING) WITH ('connector'='kafka', %s, 'format'='raw', 'scan.startup.mode'='earliest-offset')"
+                        .formatted(topic.options()));
         return topic;
     }
 
@@ -60,7 +61,8 @@ class MainJobIT {
         assertThat(query.nextRows(1)).containsExactly("alan-one");
         assertThat(later.nextRows(2)).containsExactly("ada-two", "alan-two");
         assertThat(query.status().at("/traits/isBounded").asBoolean()).isFalse();
-        List.of(query, later).forEach(statement -> statement.http().call("DELETE", "", null).ok());
+        List.of(query, later)
+                .forEach(statement -> statement.http().call("DELETE", "", null).ok());
     }
 
     @ParameterizedTest
@@ -70,14 +72,12 @@ class MainJobIT {
                 "udfs.jar",
                 new TestJar()
                         .options("--release", release, "-g")
-                        .example(
-                                """
+                        .example("""
                                 @FunctionHint(output = @DataTypeHint("ROW<word STRING, size INT>"))
                                 public class Words extends TableFunction<Row> {
                                   public void eval(String line) { for (String w : line.split(" ")) collect(Row.of(w, w.length())); }
                                 }""")
-                        .example(
-                                """
+                        .example("""
                                 public class Ends extends TableFunction<Ends.Pair> {
                                   public static class Pair {
                                     public String last; public String first;
@@ -86,8 +86,7 @@ class MainJobIT {
                                   }
                                   public void eval(String s) { collect(new Pair(s.substring(s.length() - 1), s.substring(0, 1))); }
                                 }""")
-                        .example(
-                                """
+                        .example("""
                                 public class Letters extends AggregateFunction<Long, Letters.Sum> {
                                   public static class Sum { public long n; }
                                   public Sum createAccumulator() { return new Sum(); }
@@ -100,22 +99,21 @@ class MainJobIT {
         env.register("letters", "com.example.Letters", uri);
         env.table("lines", "k STRING, line STRING", "a|one three", "b|four", "a|xy");
 
-        assertThat(env.rows("SELECT word, size, l, f FROM lines, LATERAL TABLE(words(line)), LATERAL TABLE(ends_of(word)) AS T(l, f)"))
+        assertThat(
+                        env.rows(
+                                "SELECT word, size, l, f FROM lines, LATERAL TABLE(words(line)), LATERAL TABLE(ends_of(word)) AS T(l, f)"))
                 .containsExactly("one|3|e|o", "three|5|e|t", "four|4|r|f", "xy|2|y|x");
         assertThat(env.rows("SELECT k, letters(line) FROM lines GROUP BY k")).containsExactlyInAnyOrder("a|11", "b|4");
     }
 
     @Test
     void jobParametersReachTheFunctionInFlinksQuoting() {
-        byte[] jar = new TestJar()
-                .example(
-                        """
+        byte[] jar = new TestJar().example("""
                         public class Param extends ScalarFunction {
                           private transient FunctionContext context;
                           public void open(FunctionContext context) { this.context = context; }
                           public String eval(String key) { return context.getJobParameter(key, "none"); }
-                        }""")
-                .bytes();
+                        }""").bytes();
         env.register("param", "com.example.Param", env.upload("udfs.jar", jar));
         env.table("asked", "k STRING", "plain", "list", "api.token", "other");
         var parameters = Map.of("pipeline.global-job-parameters", "plain:1,'list:\"a,b:c\"','api.token:hunter2'");
@@ -136,7 +134,8 @@ class MainJobIT {
         env.rows("ALTER TABLE crm.t RENAME TO crm.u");
 
         assertThat(env.rows("SHOW DATABASES")).containsExactly("crm", "default");
-        assertThat(env.submit("SHOW TABLES", Map.of("properties", Map.of("sql.current-database", "crm"))).rows())
+        assertThat(env.submit("SHOW TABLES", Map.of("properties", Map.of("sql.current-database", "crm")))
+                        .rows())
                 .containsExactly("u");
         assertThat(env.rows("DESCRIBE crm.u")).hasSize(3).first().asString().startsWith("id|INT");
         assertThat(env.rows("EXPLAIN SELECT * FROM crm.u").get(0)).contains("TableSourceScan");
@@ -166,18 +165,27 @@ class MainJobIT {
         env.table("users", "name STRING", "ada");
 
         assertThat(env.failure("SELECT name\nFORM users")).contains("line 2").doesNotContain("\tat ", "Exception");
-        assertThat(env.failure("SELECT name,\n  nmae FROM users")).contains("nmae", "line 2", "column 3").doesNotContain("\tat ");
+        assertThat(env.failure("SELECT name,\n  nmae FROM users"))
+                .contains("nmae", "line 2", "column 3")
+                .doesNotContain("\tat ");
     }
 
     @Test
     void aPasswordReachesNeitherRepliesNorTheLog() {
-        Submitted created = env.submit("CREATE TABLE t (a INT) WITH ('connector'='kafka', 'properties.ssl.key.password'='hunter2')");
+        Submitted created = env.submit(
+                "CREATE TABLE t (a INT) WITH ('connector'='kafka', 'properties.ssl.key.password'='hunter2')");
 
-        assertThat(List.of(created.http().get(""), env.rows("SHOW CREATE TABLE t"), env.failure("SELECT * FROM t"), env.http().get("/history")).toString())
+        assertThat(List.of(
+                                created.http().get(""),
+                                env.rows("SHOW CREATE TABLE t"),
+                                env.failure("SELECT * FROM t"),
+                                env.http().get("/history"))
+                        .toString())
                 .contains("******")
                 .doesNotContain("hunter2");
         var events = new Topic(env.server().bootstrapServers(), "millrace.catalog-events");
-        assertThat(events.read(all -> all.stream().anyMatch(event -> event.contains(env.name()) && event.contains("key.password"))))
+        assertThat(events.read(all ->
+                        all.stream().anyMatch(event -> event.contains(env.name()) && event.contains("key.password"))))
                 .noneMatch(event -> event.contains("hunter2"));
     }
 }

@@ -14,9 +14,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArtifactUriTest {
     @Test
     void aVersionPinsAndNoneOrLatestFollows() {
-        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar?version=12", "prod").version()).isEqualTo(OptionalInt.of(12));
-        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar", "prod").follows("udfs.jar")).isTrue();
-        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar?version=latest", "prod").follows("udfs.jar")).isTrue();
+        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar?version=12", "prod").version())
+                .isEqualTo(OptionalInt.of(12));
+        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar", "prod").follows("udfs.jar"))
+                .isTrue();
+        assertThat(ArtifactUri.parse("cmf://prod/udfs.jar?version=latest", "prod")
+                        .follows("udfs.jar"))
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -29,7 +33,9 @@ class ArtifactUriTest {
         "cmf://prod/udfs.jar?version=99999999999, malformed"
     })
     void anythingElseIsRefusedWithItsCause(String uri, String cause) {
-        assertThatThrownBy(() -> ArtifactUri.parse(uri, "prod")).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> ArtifactUri.parse(uri, "prod"))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
@@ -37,7 +43,9 @@ class ArtifactUriTest {
         List<String> pieces = List.of("a.jar", "/", "?version=", "1", "0", "latest", "#", " ", "é", "?");
         var random = new Random(2);
         for (int i = 0; i < 20_000; i++) {
-            String text = random.ints(random.nextInt(6), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining("", "cmf://prod/", ""));
+            String text = random.ints(random.nextInt(6), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining("", "cmf://prod/", ""));
             try {
                 ArtifactUri uri = ArtifactUri.parse(text, "prod");
                 assertThat(ArtifactUri.parse(uri.toString(), "prod")).isEqualTo(uri);

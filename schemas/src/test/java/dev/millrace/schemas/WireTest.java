@@ -15,8 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WireTest {
-    private final Command command =
-            new Command("1", "prod", "émile", 7L, new LabelArtifact("udfs.jar", new Labelling(Map.of("team", "a"), null)));
+    private final Command command = new Command(
+            "1", "prod", "émile", 7L, new LabelArtifact("udfs.jar", new Labelling(Map.of("team", "a"), null)));
 
     @Test
     void aRecordHasConfluentsFramingAndComesBackEqual() {

@@ -42,7 +42,9 @@ public final class DataFolder implements AutoCloseable {
             return folder;
         } catch (IOException e) {
             throw new CommandFailure(
-                    "Cannot use %s as the data folder: %s. Choose a folder of your own with --data-dir.".formatted(root, e), e);
+                    "Cannot use %s as the data folder: %s. Choose a folder of your own with --data-dir."
+                            .formatted(root, e),
+                    e);
         }
     }
 
@@ -107,7 +109,8 @@ public final class DataFolder implements AutoCloseable {
         if (lock.tryLock() == null) {
             lock.close();
             throw new CommandFailure(
-                    "Another Millrace is using the data folder %s. Stop it, or choose another --data-dir.".formatted(root));
+                    "Another Millrace is using the data folder %s. Stop it, or choose another --data-dir."
+                            .formatted(root));
         }
         return lock;
     }

@@ -20,7 +20,8 @@ public record LogServices(
         Projections projections = resources.add(new Projections(log));
         DeciderApplication decider = resources.add(new DeciderApplication(log, projections));
         var admission = new Admission(projections.state(), blobs, classes, secrets);
-        CommandGateway commands = resources.add(new CommandGateway(log, projections, admission, secrets, Clock.systemUTC()));
+        CommandGateway commands =
+                resources.add(new CommandGateway(log, projections, admission, secrets, Clock.systemUTC()));
         decider.start();
         projections.start();
         return new LogServices(log, projections, decider, admission, commands);

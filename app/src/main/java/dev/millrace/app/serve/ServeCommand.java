@@ -4,7 +4,9 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "serve", description = "Run Millrace, with its own Kafka broker and Flink cluster, until it is stopped.")
+@Command(
+        name = "serve",
+        description = "Run Millrace, with its own Kafka broker and Flink cluster, until it is stopped.")
 public final class ServeCommand implements Callable<Integer> {
     @Mixin
     private final ServeOptions options = new ServeOptions();
@@ -22,7 +24,10 @@ public final class ServeCommand implements Callable<Integer> {
                   Data   %s
                   Logs   %s
                 """,
-                server.url(), server.bootstrapServers(), server.data().root(), server.data().logs());
+                server.url(),
+                server.bootstrapServers(),
+                server.data().root(),
+                server.data().logs());
         return server;
     }
 

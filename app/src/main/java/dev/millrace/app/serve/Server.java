@@ -61,7 +61,11 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
         var blobs = new FolderBlobStore(data.blobs());
         var secrets = new Secrets(KeyFile.open(data.secretKey()));
         var logSettings = new LogSettings(
-                Map.of("bootstrap.servers", broker.bootstrapServers()), Topics.DEFAULT, 1, data.instanceId(), data.stateStores());
+                Map.of("bootstrap.servers", broker.bootstrapServers()),
+                Topics.DEFAULT,
+                1,
+                data.instanceId(),
+                data.stateStores());
         var log = LogServices.start(logSettings, blobs, new PlannerClassChecker(planner, blobs), secrets, resources);
 
         var services = new Services(
@@ -74,16 +78,22 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
                 secrets,
                 Clock.systemUTC(),
                 options.unreadQueryLimit);
-        CompilerConsumer compiler = resources.add(new CompilerConsumer(log.log(), services, options.statementRetention));
+        CompilerConsumer compiler =
+                resources.add(new CompilerConsumer(log.log(), services, options.statementRetention));
         compiler.start();
 
         var started = new CompletableFuture<Void>();
         ApiServer api = resources.add(ApiServer.start(
-                new ApiSettings(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), (long) options.maxUploadMegabytes << 20),
+                new ApiSettings(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+                        (long) options.maxUploadMegabytes << 20),
                 new Backend(
                         log.commands(),
                         log.projections(),
-secrets, blobs, results.results(), logs,
+                        secrets,
+                        blobs,
+                        results.results(),
+                        logs,
                         () -> started.isDone() && log.projections().isRunning())));
         log.decider().running().join();
         compiler.running().join();

@@ -25,7 +25,8 @@ public final class Env {
         Http api = server.http().under("/cmf/api/v1");
         this.server = server;
         this.http = api.under("/environments/" + name);
-        api.call("POST", "/environments", Map.of("name", name, "kubernetesNamespace", "flink")).ok();
+        api.call("POST", "/environments", Map.of("name", name, "kubernetesNamespace", "flink"))
+                .ok();
         createPool("pool", "SHARED", Map.of());
     }
 
@@ -34,7 +35,8 @@ public final class Env {
     }
 
     public static Map<String, Object> resource(String kind, String name, Object spec) {
-        return Map.of("apiVersion", "cmf.confluent.io/v1", "kind", kind, "metadata", Map.of("name", name), "spec", spec);
+        return Map.of(
+                "apiVersion", "cmf.confluent.io/v1", "kind", kind, "metadata", Map.of("name", name), "spec", spec);
     }
 
     public static String createFunction(String function, String className, String... uris) {
@@ -68,15 +70,19 @@ public final class Env {
     }
 
     public void createPool(String pool, String type, Map<String, ?> clusterSpec) {
-        http.call("POST", "/compute-pools", resource("ComputePool", pool, Map.of("type", type, "clusterSpec", clusterSpec)))
+        http.call(
+                        "POST",
+                        "/compute-pools",
+                        resource("ComputePool", pool, Map.of("type", type, "clusterSpec", clusterSpec)))
                 .ok();
     }
 
     /** Sends the bytes with POST or PUT, as Confluent's CLI does. */
     public Reply send(String method, String artifact, byte[] content) {
         String edge = UUID.randomUUID().toString();
-        String head = "--%1$s\r\nContent-Disposition: form-data; name=\"artifact\"\r\nContent-Type: application/json\r\n\r\n%2$s\r\n--%1$s\r\nContent-Disposition: form-data; name=\"file\"; filename=\"upload.jar\"\r\n\r\n"
-                .formatted(edge, Http.JSON.valueToTree(resource("Artifact", artifact, Map.of())));
+        String head =
+                "--%1$s\r\nContent-Disposition: form-data; name=\"artifact\"\r\nContent-Type: application/json\r\n\r\n%2$s\r\n--%1$s\r\nContent-Disposition: form-data; name=\"file\"; filename=\"upload.jar\"\r\n\r\n"
+                        .formatted(edge, Http.JSON.valueToTree(resource("Artifact", artifact, Map.of())));
         return http.call(
                 method,
                 method.equals("POST") ? "/artifacts" : "/artifacts/" + artifact,
@@ -103,8 +109,9 @@ public final class Env {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        rows("CREATE TABLE %s (%s) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv', 'csv.field-delimiter'='|')"
-                .formatted(table, columns, file(table)));
+        rows(
+                "CREATE TABLE %s (%s) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv', 'csv.field-delimiter'='|')"
+                        .formatted(table, columns, file(table)));
     }
 
     public Submitted submit(String sql) {

@@ -66,7 +66,8 @@ public record Http(String base) {
             if (body == null) {
                 request.method(method, BodyPublishers.noBody());
             } else {
-                request.method(method, BodyPublishers.ofByteArray(bytesOf(body))).header("Content-Type", "application/json");
+                request.method(method, BodyPublishers.ofByteArray(bytesOf(body)))
+                        .header("Content-Type", "application/json");
             }
             for (int i = 0; i < headers.length; i += 2) {
                 request.setHeader(headers[i], headers[i + 1]);

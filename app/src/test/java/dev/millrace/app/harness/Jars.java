@@ -17,7 +17,9 @@ public final class Jars {
         return TAGS.computeIfAbsent(
                 word,
                 unused -> new TestJar()
-                        .example("public class Tag extends ScalarFunction { public String eval(String s) { return s + \"-%s\"; } }".formatted(word))
+                        .example(
+                                "public class Tag extends ScalarFunction { public String eval(String s) { return s + \"-%s\"; } }"
+                                        .formatted(word))
                         .bytes());
     }
 }

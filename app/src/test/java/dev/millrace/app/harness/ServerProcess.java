@@ -58,13 +58,18 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     public void start() {
-        List<String> arguments =
-                new ArrayList<>(List.of("serve", "--port", String.valueOf(port), "--data-dir", dataFolder().toString()));
+        List<String> arguments = new ArrayList<>(List.of(
+                "serve",
+                "--port",
+                String.valueOf(port),
+                "--data-dir",
+                dataFolder().toString()));
         arguments.addAll(options);
         try {
             process = new ProcessBuilder(command(arguments))
                     .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("output.txt").toFile()))
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            folder.resolve("output.txt").toFile()))
                     .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -127,7 +132,9 @@ public final class ServerProcess implements AutoCloseable {
         signal.run();
         process.onExit().join();
         // An orphan that nobody has reaped counts as alive, but has no command any more.
-        Wait.until("the end of its children", () -> children.stream().allMatch(child -> child.info().command().isEmpty()));
+        Wait.until(
+                "the end of its children",
+                () -> children.stream().allMatch(child -> child.info().command().isEmpty()));
     }
 
     private boolean isReady() {

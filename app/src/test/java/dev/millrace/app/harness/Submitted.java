@@ -104,9 +104,12 @@ public final class Submitted {
         int op = change.path("op").asInt();
         JsonNode row = change.path("row");
         if (!keys.isEmpty() && op != 0) {
-            rows.removeIf(other -> keys.valueStream().allMatch(key -> other.get(key.asInt()).equals(row.get(key.asInt()))));
+            rows.removeIf(other ->
+                    keys.valueStream().allMatch(key -> other.get(key.asInt()).equals(row.get(key.asInt()))));
         } else if (op == 1 || op == 3) {
-            assertThat(rows.remove(row)).as("a retraction of %s, which was never sent", row).isTrue();
+            assertThat(rows.remove(row))
+                    .as("a retraction of %s, which was never sent", row)
+                    .isTrue();
         }
         if (op == 0 || op == 2) {
             rows.add(row);

@@ -25,8 +25,8 @@ public record Topic(String bootstrapServers, String name) {
     }
 
     public Topic write(List<String> values) {
-        try (var producer =
-                new KafkaProducer<>(Map.of("bootstrap.servers", bootstrapServers), new StringSerializer(), new StringSerializer())) {
+        try (var producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", bootstrapServers), new StringSerializer(), new StringSerializer())) {
             var sent = values.stream()
                     .map(value -> producer.send(new ProducerRecord<String, String>(name, value)))
                     .toList();
@@ -39,7 +39,14 @@ public record Topic(String bootstrapServers, String name) {
     /** Its committed values from the start, once they are enough. */
     public List<String> read(Predicate<List<String>> enough) {
         Map<String, Object> config = Map.of(
-                "bootstrap.servers", bootstrapServers, "isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50);
+                "bootstrap.servers",
+                bootstrapServers,
+                "isolation.level",
+                "read_committed",
+                "auto.offset.reset",
+                "earliest",
+                "fetch.max.wait.ms",
+                50);
         try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
             consumer.assign(List.of(new TopicPartition(name, 0)));
             List<String> values = new ArrayList<>();

@@ -56,11 +56,13 @@ final class Actions {
     private Actions() {}
 
     static PutEnvironment putEnvironment(String namespace) {
-        return new PutEnvironment(EnvironmentSpec.newBuilder().setKubernetesNamespace(namespace).build(), new Labelling());
+        return new PutEnvironment(
+                EnvironmentSpec.newBuilder().setKubernetesNamespace(namespace).build(), new Labelling());
     }
 
     static PutComputePool putPool(PoolType type, boolean suspended) {
-        return new PutComputePool("pool", WriteMode.CREATE_OR_REPLACE, new ComputePoolSpec(type, suspended, "{}"), new Labelling());
+        return new PutComputePool(
+                "pool", WriteMode.CREATE_OR_REPLACE, new ComputePoolSpec(type, suspended, "{}"), new Labelling());
     }
 
     static Later upload(String digest) {
@@ -75,7 +77,9 @@ final class Actions {
                     1L,
                     new JarContents(List.of(), false),
                     Dependencies.functionsFollowing(given.catalog(), JAR).stream()
-                            .map(function -> CatalogFunction.newBuilder(function).setArtifacts(List.of(version)).build())
+                            .map(function -> CatalogFunction.newBuilder(function)
+                                    .setArtifacts(List.of(version))
+                                    .build())
                             .toList());
         };
     }
@@ -110,7 +114,12 @@ final class Actions {
 
     static PutTable createTable(String database, String name) {
         return new PutTable(
-                Table.newBuilder().setDatabase(database).setName(name).setColumns(List.of()).setOptions(Map.of()).build(),
+                Table.newBuilder()
+                        .setDatabase(database)
+                        .setName(name)
+                        .setColumns(List.of())
+                        .setOptions(Map.of())
+                        .build(),
                 WriteMode.CREATE);
     }
 
@@ -147,16 +156,30 @@ final class Actions {
     /** The job calls the function "f", if there was one at its revision. */
     static Later running(String name, Execution execution, boolean checkpointed) {
         return given -> new ReportRun(
-                given.uid(name), attempt(given, name), compilation(given, name, execution), Phase.RUNNING, "Running.", 0, checkpointed, null);
+                given.uid(name),
+                attempt(given, name),
+                compilation(given, name, execution),
+                Phase.RUNNING,
+                "Running.",
+                0,
+                checkpointed,
+                null);
     }
 
     static Later ended(String name, RunOutcome outcome, String statePath) {
         return given -> new EndRun(
-                given.uid(name), attempt(given, name), null, new RunEnd(outcome, statePath), outcome == RunOutcome.SUSPENDED, "It ended.", null);
+                given.uid(name),
+                attempt(given, name),
+                null,
+                new RunEnd(outcome, statePath),
+                outcome == RunOutcome.SUSPENDED,
+                "It ended.",
+                null);
     }
 
     static Later upgradeChecked(String name, String failure) {
-        return given -> new ReportUpgradeCheck(given.uid(name), given.statement(name).getUpgrade().getToRevision(), failure);
+        return given -> new ReportUpgradeCheck(
+                given.uid(name), given.statement(name).getUpgrade().getToRevision(), failure);
     }
 
     private static int attempt(Given given, String name) {
@@ -165,9 +188,17 @@ final class Actions {
 
     private static Compilation compilation(Given given, String name, Execution execution) {
         long revision = Lifecycle.currentRun(given.statement(name)).getOrder().getCatalogRevision();
-        var compilation = Compilation.newBuilder().setTraits(Traits.newBuilder().setSqlKind("KIND").setExecution(execution).build());
-        given.state.history(Given.PROD).at(revision).function("default", "f").ifPresent(called ->
-                compilation.setArtifacts(called.getArtifacts()).setDependencies(List.of(function("f"))));
+        var compilation = Compilation.newBuilder()
+                .setTraits(Traits.newBuilder()
+                        .setSqlKind("KIND")
+                        .setExecution(execution)
+                        .build());
+        given.state
+                .history(Given.PROD)
+                .at(revision)
+                .function("default", "f")
+                .ifPresent(called ->
+                        compilation.setArtifacts(called.getArtifacts()).setDependencies(List.of(function("f"))));
         return compilation.build();
     }
 }

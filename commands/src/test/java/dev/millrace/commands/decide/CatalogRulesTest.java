@@ -46,7 +46,9 @@ class CatalogRulesTest {
         assertThat(given.catalog().functions()).isEmpty();
         assertThat(given.state.statements(PROD).all()).isEmpty();
         given.and(upload("a"), submit("s"));
-        assertThat(given.catalog().artifactVersions(JAR)).extracting(ArtifactVersion::getVersion).containsExactly(2);
+        assertThat(given.catalog().artifactVersions(JAR))
+                .extracting(ArtifactVersion::getVersion)
+                .containsExactly(2);
         assertThat(given.catalog().revision()).isEqualTo(6);
         assertThat(given.state.history(PROD).at(3).functions()).hasSize(1);
         given.when(new DeleteArtifact(JAR, null)).thenEvents("ArtifactDeleted");
@@ -64,7 +66,9 @@ class CatalogRulesTest {
 
     @Test
     void aPoolKeepsItsTypeAndIsNotTakenFromItsStatements() {
-        var given = given(putPool(PoolType.SHARED, false), submit("job", StatementSpec.newBuilder().setComputePoolName("pool")));
+        var given = given(
+                putPool(PoolType.SHARED, false),
+                submit("job", StatementSpec.newBuilder().setComputePoolName("pool")));
 
         given.when(putPool(PoolType.DEDICATED, false)).thenRefused(UNPROCESSABLE, "SHARED");
         given.when(putPool(PoolType.SHARED, true)).thenRefused(IN_USE, "job");
@@ -89,16 +93,22 @@ class CatalogRulesTest {
 
         assertThat(given.catalog().resolve(LATEST).getVersion()).isEqualTo(1);
         given.when(new DeleteArtifact(JAR, 1)).thenEvents("ArtifactDeleted");
-        assertThat(given.and(upload("b")).catalog().resolve(LATEST).getVersion()).isEqualTo(3);
+        assertThat(given.and(upload("b")).catalog().resolve(LATEST).getVersion())
+                .isEqualTo(3);
     }
 
     @Test
     void anUploadMovesUnpinnedFunctionsOnly() {
-        var catalog = given(upload("a"), register("f"), register(CREATE, SCALAR, LATEST + "?version=1", "pinned"), upload("b"))
+        var catalog = given(
+                        upload("a"),
+                        register("f"),
+                        register(CREATE, SCALAR, LATEST + "?version=1", "pinned"),
+                        upload("b"))
                 .catalog();
 
         assertThat(catalog.functions())
-                .extracting(function -> function.getSpec().getName() + ":" + function.getArtifacts().get(0).getDigest())
+                .extracting(function -> function.getSpec().getName() + ":"
+                        + function.getArtifacts().get(0).getDigest())
                 .containsExactly("f:b", "pinned:a");
     }
 
@@ -140,7 +150,11 @@ class CatalogRulesTest {
 
     @Test
     void aFunctionStaysAsItIsWhileViewsCallItDirectlyOrNot() {
-        var given = given(upload("a"), register("f"), putView("inner", function("f")), putView("outer", ObjectRefs.view("default", "inner")));
+        var given = given(
+                upload("a"),
+                register("f"),
+                putView("inner", function("f")),
+                putView("outer", ObjectRefs.view("default", "inner")));
 
         given.when(drop(function("f"))).thenRefused(IN_USE, "view 'default.inner', view 'default.outer'");
         given.when(register(REPLACE, TABLE, LATEST, "f")).thenRefused(IN_USE, "change the kind");
@@ -160,9 +174,13 @@ class CatalogRulesTest {
 
         given.when(createTable("default", "v")).thenRefused(ALREADY_EXISTS, "view 'default.v'");
         given.when(drop(ObjectRefs.table("default", "v"))).thenRefused(INVALID, "is a view");
-        given.when(new RenameObject(ObjectRefs.table("default", "t"), "v", false)).thenRefused(ALREADY_EXISTS);
-        given.when(new RenameObject(ObjectRefs.table("default", "t"), "u", false)).thenEvents("TableRenamed");
-        assertThat(given.catalog().tables()).extracting(table -> table.getName()).containsExactly("u");
+        given.when(new RenameObject(ObjectRefs.table("default", "t"), "v", false))
+                .thenRefused(ALREADY_EXISTS);
+        given.when(new RenameObject(ObjectRefs.table("default", "t"), "u", false))
+                .thenEvents("TableRenamed");
+        assertThat(given.catalog().tables())
+                .extracting(table -> table.getName())
+                .containsExactly("u");
     }
 
     @Test
@@ -172,7 +190,9 @@ class CatalogRulesTest {
         given.when(new DropDatabase("default", false, true)).thenRefused(INVALID, "default");
         given.when(new DropDatabase("crm", false, false)).thenRefused(IN_USE, "crm.t", "CASCADE");
         given.when(new DropDatabase("crm", false, true)).thenRefused(IN_USE, "default.v");
-        given.and(putView("v")).when(new DropDatabase("crm", false, true)).thenEvents("TableDropped", "DatabaseDropped");
+        given.and(putView("v"))
+                .when(new DropDatabase("crm", false, true))
+                .thenEvents("TableDropped", "DatabaseDropped");
         given.when(createTable("crm", "t")).thenRefused(NOT_FOUND, "database 'crm'");
     }
 
@@ -182,8 +202,12 @@ class CatalogRulesTest {
         Set<ObjectRead> reads = new HashSet<>();
         assertThat(given.catalog().noting(reads).table("default", "t")).isEmpty();
 
-        given.and(createTable("default", "other")).whenCheckedOn(reads, putView("v")).thenEvents("ViewCreated");
-        given.and(createTable("default", "t")).whenCheckedOn(reads, putView("w")).thenRefused(STALE);
+        given.and(createTable("default", "other"))
+                .whenCheckedOn(reads, putView("v"))
+                .thenEvents("ViewCreated");
+        given.and(createTable("default", "t"))
+                .whenCheckedOn(reads, putView("w"))
+                .thenRefused(STALE);
     }
 
     @Test

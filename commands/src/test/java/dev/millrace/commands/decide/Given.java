@@ -41,7 +41,9 @@ final class Given {
 
     Given and(Object... actions) {
         for (Object action : actions) {
-            assertThat(when(action).decision.reply().getProblem()).as("given %s", action).isNull();
+            assertThat(when(action).decision.reply().getProblem())
+                    .as("given %s", action)
+                    .isNull();
         }
         return this;
     }
@@ -83,7 +85,10 @@ final class Given {
     Statement statement(String name) {
         return state.statements(PROD)
                 .byName(name)
-                .or(() -> state.statements(PROD).onRecord().filter(found -> found.getName().equals(name)).findFirst())
+                .or(() -> state.statements(PROD)
+                        .onRecord()
+                        .filter(found -> found.getName().equals(name))
+                        .findFirst())
                 .orElseThrow();
     }
 
@@ -102,8 +107,12 @@ final class Given {
         }
 
         void thenRefused(ErrorCode code, String... mentioned) {
-            assertThat(decision.reply().getProblem()).as(decision.reply()::toString).isNotNull();
-            assertThat(decision.reply().getProblem().getCode()).as(decision.reply()::toString).isEqualTo(code);
+            assertThat(decision.reply().getProblem())
+                    .as(decision.reply()::toString)
+                    .isNotNull();
+            assertThat(decision.reply().getProblem().getCode())
+                    .as(decision.reply()::toString)
+                    .isEqualTo(code);
             for (String text : mentioned) {
                 assertThat(decision.reply().getProblem().getMessage()).contains(text);
             }

@@ -57,7 +57,9 @@ class ReplayPropertyTest {
                     .isEqualTo(seenLive.getOrDefault(replayed.revision(), describe(replayed)));
         }
 
-        assertThat(replay.catalog(PROD).revision()).isEqualTo(entries(Decision::catalogEvents).size()).isGreaterThan(30);
+        assertThat(replay.catalog(PROD).revision())
+                .isEqualTo(entries(Decision::catalogEvents).size())
+                .isGreaterThan(30);
     }
 
     @ParameterizedTest
@@ -66,7 +68,8 @@ class ReplayPropertyTest {
         var random = new Random(seed);
         run(random);
         var replay = new LogState(Stores.inMemory());
-        entries(Decision::catalogEvents).forEach(event -> replay.foldCatalogEvent(event.key(), event.value(), "a test"));
+        entries(Decision::catalogEvents)
+                .forEach(event -> replay.foldCatalogEvent(event.key(), event.value(), "a test"));
         List<Entry> compacted = compact(entries(Decision::statementEvents), random);
 
         int crash = random.nextInt(compacted.size());
@@ -82,11 +85,14 @@ class ReplayPropertyTest {
     void aMissingOrChangedOrUnreadableEventStopsItsEnvironmentAndIsNamed() {
         live.and(createDatabase("a"), createDatabase("b"), createDatabase("c"));
         List<Entry> events = entries(Decision::catalogEvents);
-        Entry other = Given.given(createDatabase("x")).log.get(1).catalogEvents().get(0);
+        Entry other =
+                Given.given(createDatabase("x")).log.get(1).catalogEvents().get(0);
 
         assertThat(haltAfter(events.get(0), events.get(2))).contains("offset 1", "revision 2 is missing");
-        assertThat(haltAfter(events.get(0), other, events.get(2))).contains("offset 2", "revision 2, which must have changed");
-        assertThat(haltAfter(events.get(0), new Entry("prod/2", new byte[] {7}), events.get(1))).contains("offset 1", "zero byte");
+        assertThat(haltAfter(events.get(0), other, events.get(2)))
+                .contains("offset 2", "revision 2, which must have changed");
+        assertThat(haltAfter(events.get(0), new Entry("prod/2", new byte[] {7}), events.get(1)))
+                .contains("offset 1", "zero byte");
     }
 
     private static String haltAfter(Entry... events) {
@@ -116,8 +122,14 @@ class ReplayPropertyTest {
             case 1 -> putEnvironment("flink");
             case 2 -> upload(name);
             case 3 -> new DeleteArtifact(JAR, random.nextBoolean() ? null : 1 + random.nextInt(9));
-            case 4 -> register(pick(random, WriteMode.values()), FunctionKind.SCALAR, LATEST + pick(random, "", "?version=2"), name);
-            case 5 -> drop(pick(random, function(name), ObjectRefs.view("default", name), ObjectRefs.table("crm", name)));
+            case 4 ->
+                register(
+                        pick(random, WriteMode.values()),
+                        FunctionKind.SCALAR,
+                        LATEST + pick(random, "", "?version=2"),
+                        name);
+            case 5 ->
+                drop(pick(random, function(name), ObjectRefs.view("default", name), ObjectRefs.table("crm", name)));
             case 6 -> putView(name, pick(random, function("f"), ObjectRefs.view("default", "g")));
             case 7 -> random.nextBoolean() ? createDatabase("crm") : new DropDatabase("crm", true, true);
             case 8, 9 -> submit(name);
@@ -127,9 +139,19 @@ class ReplayPropertyTest {
             case 15 -> stopped(name, random.nextBoolean());
             case 16 -> update(name).setParallelism(1 + random.nextInt(3)).build();
             case 17 -> new UpgradeStatement(name);
-            case 18 -> live.statement(name).getUpgrade() == null ? submit(name) : upgradeChecked(name, pick(random, null, "No."));
+            case 18 ->
+                live.statement(name).getUpgrade() == null
+                        ? submit(name)
+                        : upgradeChecked(name, pick(random, null, "No."));
             case 19 -> new DeleteStatement(name, random.nextBoolean());
-            case 20 -> new PurgeStatements(live.state.statements(PROD).onRecord().map(Lifecycle::uid).toList(), Instant.parse("2100-01-01T00:00:00Z"));
+            case 20 ->
+                new PurgeStatements(
+                        live.state
+                                .statements(PROD)
+                                .onRecord()
+                                .map(Lifecycle::uid)
+                                .toList(),
+                        Instant.parse("2100-01-01T00:00:00Z"));
             default -> createTable("crm", name);
         };
     }
@@ -137,7 +159,8 @@ class ReplayPropertyTest {
     /** Kafka's cleaner has read up to some offset, and has removed each record that a later one there replaces. */
     private static List<Entry> compact(List<Entry> log, Random random) {
         Map<String, Integer> lastOfKey = new HashMap<>();
-        IntStream.range(0, random.nextInt(log.size())).forEach(i -> lastOfKey.put(log.get(i).key(), i));
+        IntStream.range(0, random.nextInt(log.size()))
+                .forEach(i -> lastOfKey.put(log.get(i).key(), i));
         return IntStream.range(0, log.size())
                 .filter(i -> lastOfKey.getOrDefault(log.get(i).key(), i) <= i)
                 .mapToObj(log::get)
@@ -145,7 +168,9 @@ class ReplayPropertyTest {
     }
 
     private List<Entry> entries(Function<Decision, List<Entry>> topic) {
-        return live.log.stream().flatMap(decision -> topic.apply(decision).stream()).toList();
+        return live.log.stream()
+                .flatMap(decision -> topic.apply(decision).stream())
+                .toList();
     }
 
     private static List<Object> statements(LogState state) {

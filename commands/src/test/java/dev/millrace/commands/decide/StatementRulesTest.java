@@ -40,7 +40,12 @@ class StatementRulesTest {
 
     /** The new version is revision 4, and its run has been asked for. */
     private static Given anUpgradeOnProbation() {
-        return aRunningInsert().and(upload("b"), new UpgradeStatement("job"), upgradeChecked("job", null), ended("job", SUSPENDED, "sp"));
+        return aRunningInsert()
+                .and(
+                        upload("b"),
+                        new UpgradeStatement("job"),
+                        upgradeChecked("job", null),
+                        ended("job", SUSPENDED, "sp"));
     }
 
     private static RunOrder nextRun(Given given) {
@@ -50,14 +55,16 @@ class StatementRulesTest {
     @Test
     void aStatementNeedsAFreeNameAndAPoolThatExists() {
         given(submit("s")).when(submit("s")).thenRefused(ALREADY_EXISTS, "'s'");
-        given().when(submit("s", StatementSpec.newBuilder().setComputePoolName("big"))).thenRefused(NOT_FOUND, "big");
+        given().when(submit("s", StatementSpec.newBuilder().setComputePoolName("big")))
+                .thenRefused(NOT_FOUND, "big");
     }
 
     @Test
     void ddlCommitsItsEventWithItsCompletionAndCreditsItsSubmitter() {
         var given = given(submit("ddl"));
 
-        given.when(complete("ddl", createDatabase("crm"))).thenEvents("DatabaseCreated", "StatementCompiled", "RunEnded", "PhaseChanged");
+        given.when(complete("ddl", createDatabase("crm")))
+                .thenEvents("DatabaseCreated", "StatementCompiled", "RunEnded", "PhaseChanged");
 
         var event = given.state.history(PROD).event(2);
         assertThat(event.getStatement()).isEqualTo("ddl");
@@ -122,7 +129,10 @@ class StatementRulesTest {
         aRunningInsert()
                 .when(update("job").setFlinkConfiguration(Map.of("k", "v")).build())
                 .thenRefused(UNPROCESSABLE, "not stopped");
-        aRunningInsert().and(ended("job", FINISHED, null)).when(stopped("job", true)).thenRefused(UNPROCESSABLE, "COMPLETED");
+        aRunningInsert()
+                .and(ended("job", FINISHED, null))
+                .when(stopped("job", true))
+                .thenRefused(UNPROCESSABLE, "COMPLETED");
         given(submit("q"), running("q", QUERY, false))
                 .when(update("q").setParallelism(2).build())
                 .thenRefused(UNPROCESSABLE, "repeat its rows");
@@ -141,14 +151,26 @@ class StatementRulesTest {
         var given = anUpgradeOnProbation();
         assertThat(nextRun(given)).isEqualTo(new RunOrder(2, RunReason.UPGRADED, 4L, 1, "sp", false));
 
-        assertThat(given.and(running("job", INSERT, false)).statement("job").getUpgrade().getState()).isEqualTo(UpgradeState.UNDER_WAY);
-        assertThat(given.and(running("job", INSERT, true)).statement("job").getUpgrade().getState()).isEqualTo(UpgradeState.DONE);
-        assertThat(given.and(ended("job", RunOutcome.FAILED, "chk")).statement("job").getPhase()).isEqualTo(Phase.FAILED);
+        assertThat(given.and(running("job", INSERT, false))
+                        .statement("job")
+                        .getUpgrade()
+                        .getState())
+                .isEqualTo(UpgradeState.UNDER_WAY);
+        assertThat(given.and(running("job", INSERT, true))
+                        .statement("job")
+                        .getUpgrade()
+                        .getState())
+                .isEqualTo(UpgradeState.DONE);
+        assertThat(given.and(ended("job", RunOutcome.FAILED, "chk"))
+                        .statement("job")
+                        .getPhase())
+                .isEqualTo(Phase.FAILED);
     }
 
     @Test
     void newCodeThatDoesNotCompileLeavesTheJobAlone() {
-        var given = aRunningInsert().and(upload("b"), new UpgradeStatement("job"), upgradeChecked("job", "No such column."));
+        var given = aRunningInsert()
+                .and(upload("b"), new UpgradeStatement("job"), upgradeChecked("job", "No such column."));
 
         Statement statement = given.statement("job");
         assertThat(statement.getUpgrade().getDetail()).startsWith("No such column.");
@@ -165,7 +187,8 @@ class StatementRulesTest {
 
     @Test
     void aRollbackHoldsAlsoIfTheStatementWasStoppedMeanwhile() {
-        var given = anUpgradeOnProbation().and(stopped("job", true), ended("job", RunOutcome.FAILED, null), stopped("job", false));
+        var given = anUpgradeOnProbation()
+                .and(stopped("job", true), ended("job", RunOutcome.FAILED, null), stopped("job", false));
 
         assertThat(nextRun(given)).isEqualTo(new RunOrder(3, RunReason.ROLLED_BACK, 3L, 1, "sp", false));
     }
@@ -173,40 +196,64 @@ class StatementRulesTest {
     @Test
     void upgradingAFunctionsUsersTouchesOnlyOutdatedInserts() {
         var given = aRunningInsert()
-                .and(submit("query"), running("query", QUERY, false), upload("b"), submit("fresh"), running("fresh", INSERT, true));
+                .and(
+                        submit("query"),
+                        running("query", QUERY, false),
+                        upload("b"),
+                        submit("fresh"),
+                        running("fresh", INSERT, true));
 
-        var reply = given.when(new UpgradeFunctionUsers("default", "F")).decision().reply();
+        var reply =
+                given.when(new UpgradeFunctionUsers("default", "F")).decision().reply();
 
         assertThat(reply.getStatementUids()).containsExactly(given.uid("job"));
     }
 
     @Test
     void aSavepointCanBeStartedFromOnceWrittenAndStaysWhileNeeded() {
-        var given = aRunningInsert().and(TakeSavepoint.newBuilder().setStatement("job").setName("before").build());
+        var given = aRunningInsert()
+                .and(TakeSavepoint.newBuilder()
+                        .setStatement("job")
+                        .setName("before")
+                        .build());
         var redeploy = update("job")
-                .setStartFromSavepoint(StartFromSavepoint.newBuilder().setSavepointName("before").build())
+                .setStartFromSavepoint(StartFromSavepoint.newBuilder()
+                        .setSavepointName("before")
+                        .build())
                 .build();
 
         given.when(redeploy).thenRefused(UNPROCESSABLE, "IN_PROGRESS");
-        given.and(new ReportSavepoint(given.uid("job"), "before", "path", null), redeploy, ended("job", SUSPENDED, "sp"));
+        given.and(
+                new ReportSavepoint(given.uid("job"), "before", "path", null), redeploy, ended("job", SUSPENDED, "sp"));
 
         assertThat(nextRun(given)).isEqualTo(new RunOrder(2, RunReason.REDEPLOYED, 3L, 1, "path", false));
         given.when(new DeleteSavepoint("job", "before", false)).thenRefused(IN_USE, "job");
-        given.and(running("job", INSERT, true)).when(new DeleteSavepoint("job", "before", false)).thenEvents("SavepointChanged");
+        given.and(running("job", INSERT, true))
+                .when(new DeleteSavepoint("job", "before", false))
+                .thenEvents("SavepointChanged");
         given.when(redeploy).thenNothingChanges();
     }
 
     @Test
     void onlyOldFinishedStatementsThatWroteNoDataArePurged() {
         var given = aRunningInsert()
-                .and(ended("job", FINISHED, null), submit("ddl"), complete("ddl", null), submit("live"), running("live", QUERY, false));
+                .and(
+                        ended("job", FINISHED, null),
+                        submit("ddl"),
+                        complete("ddl", null),
+                        submit("live"),
+                        running("live", QUERY, false));
         var cutoff = START.plusSeconds(given.log.size());
         given.and(submit("recent"), complete("recent", null));
-        List<String> all = given.state.statements(PROD).onRecord().map(Lifecycle::uid).toList();
+        List<String> all =
+                given.state.statements(PROD).onRecord().map(Lifecycle::uid).toList();
 
         var decision = given.when(new PurgeStatements(all, cutoff)).decision();
 
-        assertThat(given.state.statements(PROD).onRecord().map(Statement::getName)).containsExactlyInAnyOrder("job", "live", "recent");
-        assertThat(decision.statementEvents()).filteredOn(entry -> entry.value() == null).hasSize(4);
+        assertThat(given.state.statements(PROD).onRecord().map(Statement::getName))
+                .containsExactlyInAnyOrder("job", "live", "recent");
+        assertThat(decision.statementEvents())
+                .filteredOn(entry -> entry.value() == null)
+                .hasSize(4);
     }
 }

@@ -69,15 +69,18 @@ class SecretsTest {
         Map<String, String> stored = secrets.seal("prod", Map.of("password", "hunter2"), Map.of());
 
         assertThat(secrets.seal("prod", Map.of("password", "******"), stored)).isEqualTo(stored);
-        assertThatThrownBy(() -> secrets.seal("prod", "WITH ('password' = '******')")).hasMessageContaining("real value");
+        assertThatThrownBy(() -> secrets.seal("prod", "WITH ('password' = '******')"))
+                .hasMessageContaining("real value");
     }
 
     @Test
     void aSealedValueCopiedFromTheLogOpensForNobody() {
-        String stored = secrets.seal("prod", Map.of("password", "hunter2"), Map.of()).get("password");
+        String stored =
+                secrets.seal("prod", Map.of("password", "hunter2"), Map.of()).get("password");
         String copied = "SELECT '" + stored + "'";
 
-        assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", copied))).isEqualTo(copied);
+        assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", copied)))
+                .isEqualTo(copied);
         assertThatThrownBy(() -> secrets.revealer("test").reveal(stored)).isInstanceOf(Refusal.class);
     }
 
@@ -91,12 +94,36 @@ class SecretsTest {
 
     @Test
     void anyTextComesBackExactly() {
-        List<String> pieces = List.of("'", "\"", "`", "=", ":", " ", "\n", "--", "/*", "*/", "password", "token", "://", "@", "\\", "$", "${sealed:", "}", "é", "x", "SET ");
+        List<String> pieces = List.of(
+                "'",
+                "\"",
+                "`",
+                "=",
+                ":",
+                " ",
+                "\n",
+                "--",
+                "/*",
+                "*/",
+                "password",
+                "token",
+                "://",
+                "@",
+                "\\",
+                "$",
+                "${sealed:",
+                "}",
+                "é",
+                "x",
+                "SET ");
         var random = new Random(42);
         for (int i = 0; i < 20_000; i++) {
-            String text = random.ints(random.nextInt(14), 0, pieces.size()).mapToObj(pieces::get).collect(Collectors.joining());
+            String text = random.ints(random.nextInt(14), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
 
-            assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", text))).isEqualTo(text);
+            assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", text)))
+                    .isEqualTo(text);
         }
     }
 }
