@@ -96,17 +96,20 @@
         <executions>
           <execution>
             <id>sink</id>
-            <phase>process-resources</phase>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>compile</goal>
+              <!-- A second compile goal would take this folder for the module's own classes. -->
+              <goal>testCompile</goal>
             </goals>
             <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
               <release>11</release>
               <proc>none</proc>
-              <includes>
+              <testIncludes>
                 <include>dev/millrace/engine/sink/*.java</include>
                 <include>dev/millrace/engine/state/*.java</include>
-              </includes>
+              </testIncludes>
               <outputDirectory>${project.build.directory}/sink-classes</outputDirectory>
             </configuration>
           </execution>

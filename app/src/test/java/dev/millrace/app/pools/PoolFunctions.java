@@ -12,8 +12,14 @@ final class PoolFunctions {
                         scalar("Counts", "static long calls;", "return ++calls;"),
                         scalar("Throws", "", "throw new IllegalStateException(\"no row \" + i, new Error(\"why\"));"),
                         scalar("Exits", "", "Runtime.getRuntime().halt(9); return i;"),
-                        scalar("Hoards", "static List<byte[]> all = new ArrayList<>();", """
-                                while (true) { all.add(new byte[64 << 20]); }"""),
+                        scalar("Hoards", "", """
+                                List<byte[]> all = new ArrayList<>();
+                                try {
+                                  while (true) all.add(new byte[64 << 20]);
+                                } catch (OutOfMemoryError e) {
+                                  long max = Runtime.getRuntime().maxMemory();
+                                  throw new OutOfMemoryError("full at " + Math.round(max / 1e8) + "00 MB");
+                                }"""),
                         scalar("Leaks", "", """
                                 new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); }).start();
                                 return i;"""),

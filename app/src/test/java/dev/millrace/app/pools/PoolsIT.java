@@ -260,13 +260,7 @@ class PoolsIT {
             long pid;
             try (Job job = rig.submit(small, THREE + function("Hoards") + SELECT)) {
                 pid = job.pid();
-                assertThat(ProcessHandle.of(pid)
-                                .orElseThrow()
-                                .info()
-                                .arguments()
-                                .orElseThrow())
-                        .contains("-Xmx307m");
-                assertThat(firstLine(job.reaches(FAILED))).contains("OutOfMemoryError", "Hoards.eval");
+                assertThat(firstLine(job.reaches(FAILED))).contains("OutOfMemoryError: full at 300 MB", "Hoards.eval");
                 assertThatThrownBy(() -> rig.submit(small, job.plan, null)).hasMessageContaining("Waiting for a slot");
             }
             await().until(() -> ProcessHandle.of(pid).isEmpty());

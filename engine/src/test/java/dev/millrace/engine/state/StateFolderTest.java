@@ -1,0 +1,62 @@
+package dev.millrace.engine.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StateFolderTest {
+    @TempDir
+    Path temporary;
+
+    private Path root;
+    private StateFolder folder;
+
+    @BeforeEach
+    void open() {
+        root = temporary.resolve("my state");
+        folder = new StateFolder("file:" + root, "uid", 1);
+    }
+
+    private void complete(String place, long checkpointId) throws IOException {
+        Path metadata =
+                Files.createDirectories(root.resolve("uid/1").resolve(place)).resolve("_metadata");
+        Files.write(metadata, ByteBuffer.allocate(16).putLong(8, checkpointId).array());
+    }
+
+    @Test
+    void theNewestStateIsNeitherIncompleteNorAUsersSavepoint() throws IOException {
+        complete("checkpoints/job/chk-9", 9);
+        complete("checkpoints/job/chk-10", 10);
+        complete("savepoints/savepoint-a", 11);
+        Files.createDirectories(root.resolve("uid/1/checkpoints/job/chk-12"));
+
+        assertThat(folder.newest().orElseThrow()).endsWith("/chk-10");
+    }
+
+    @Test
+    void discardingCheckpointsKeepsTheStopSavepoint() throws IOException {
+        complete("checkpoints/job/chk-1", 1);
+        complete("stop/savepoint-a", 2);
+
+        folder.discardCheckpoints();
+
+        assertThat(folder.newest().orElseThrow()).matches(StateFolder::isStopSavepoint);
+        assertThat(root.resolve("uid/1/checkpoints")).doesNotExist();
+    }
+
+    @Test
+    void aFinishedJobLeavesNothingOnceItIsUnmarked() throws IOException {
+        folder.markFinished();
+        assertThat(folder.isMarkedFinished()).isTrue();
+
+        folder.unmarkFinished();
+
+        assertThat(root).isEmptyDirectory();
+    }
+}
