@@ -3,6 +3,7 @@ package dev.millrace.app.serve;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The settings of a server. */
@@ -56,4 +57,7 @@ public final class ServeOptions {
             paramLabel = "DURATION",
             description = "Finished statements that wrote no data are purged after this long. Default: P7D.")
     Duration statementRetention = Duration.ofDays(7);
+
+    @Mixin
+    PoolOptions pools = new PoolOptions();
 }

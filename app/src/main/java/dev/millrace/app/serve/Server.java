@@ -17,7 +17,6 @@ import dev.millrace.compiler.logs.StatementLogs;
 import dev.millrace.compiler.planner.PlannerPool;
 import dev.millrace.compiler.planner.PlannerSettings;
 import dev.millrace.compiler.pool.FlinkPools;
-import dev.millrace.compiler.pool.PoolSettings;
 import dev.millrace.compiler.process.Engine;
 import dev.millrace.compiler.reconcile.Services;
 import dev.millrace.compiler.results.ResultServer;
@@ -53,8 +52,8 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
         var engine = new Engine(Path.of(System.getProperty("millrace.engine")), data.scratch(), data.logs());
         PlannerPool planner = resources.add(new PlannerPool(engine, plannerSettings(options)));
         var logs = new StatementLogs();
-        ResultServer results = resources.add(new ResultServer(ResultServer.Settings.loopback()));
-        FlinkPools pools = resources.add(new FlinkPools(engine, PoolSettings.defaults(data.jobState()), results, logs));
+        ResultServer results = resources.add(new ResultServer(options.pools.results()));
+        FlinkPools pools = resources.add(new FlinkPools(engine, options.pools.pools(data.jobState()), results, logs));
         pools.start();
 
         EmbeddedBroker broker = resources.add(EmbeddedBroker.start(data.kafka(), kafkaPort, Map.of()));
@@ -117,7 +116,7 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
         return port;
     }
 
-    private static int requireFree(int port, String option) {
+    static int requireFree(int port, String option) {
         if (port < 1 || port > 65_535) {
             throw new CommandFailure("%s is %d. Choose a port from 1 to 65535.".formatted(option, port));
         }

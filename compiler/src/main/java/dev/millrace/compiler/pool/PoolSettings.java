@@ -11,8 +11,4 @@ import java.util.List;
  * @param maxDedicated how many dedicated processes may run at once
  * @param jvmOptions for local Flink processes
  */
-public record PoolSettings(Path stateRoot, int slots, int maxDedicated, List<String> jvmOptions) {
-    public static PoolSettings defaults(Path stateRoot) {
-        return new PoolSettings(stateRoot, 64, 16, List.of());
-    }
-}
+public record PoolSettings(Path stateRoot, int slots, int maxDedicated, List<String> jvmOptions) {}
