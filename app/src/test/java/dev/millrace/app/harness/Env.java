@@ -69,7 +69,7 @@ public final class Env {
         }
     }
 
-    public void createPool(String pool, String type, Map<String, ?> clusterSpec) {
+    public void createPool(String pool, String type, Object clusterSpec) {
         http.call(
                         "POST",
                         "/compute-pools",

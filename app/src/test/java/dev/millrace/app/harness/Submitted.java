@@ -65,9 +65,15 @@ public final class Submitted {
 
     /** The next page's changes, as {"op", "row"} objects. */
     public JsonNode nextPage() {
-        JsonNode page = http.get("/results?page-token=" + URLEncoder.encode(token, UTF_8));
-        token = page.at("/metadata/annotations/nextPageToken").asText();
-        return page.at("/results/data");
+        return tryNextPage().ok().at("/results/data");
+    }
+
+    public Http.Reply tryNextPage() {
+        Http.Reply reply = http.call("GET", "/results?page-token=" + URLEncoder.encode(token, UTF_8), null);
+        if (reply.status() == 200) {
+            token = reply.json().at("/metadata/annotations/nextPageToken").asText();
+        }
+        return reply;
     }
 
     /** Whether the last page read was the last there is. */

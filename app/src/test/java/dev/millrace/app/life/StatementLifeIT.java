@@ -1,0 +1,170 @@
+package dev.millrace.app.life;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Jars;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Submitted;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.testkit.TestJar;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class StatementLifeIT {
+    private static final String TICKS = "CREATE TABLE ticks (n INT) WITH ('connector'='datagen', 'rows-per-second'='50')";
+    private static final String NOWHERE = "CREATE TABLE nowhere (s STRING) WITH ('connector'='blackhole')";
+
+    private final Env env = ServerProcess.shared().newEnvironment();
+
+    @AfterEach
+    void cancelJobs() {
+        env.http().call("DELETE", "?force=true", null).ok();
+    }
+
+    private void fileTable(String name) {
+        env.rows("CREATE TABLE %s (n INT) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv')".formatted(name, env.file(name)));
+    }
+
+    @Test
+    void aStatementSetIsOneJobAndABatchSortsItsWholeInput() {
+        fileTable("evens");
+        fileTable("odds");
+        env.table("numbers", "n INT", "3", "2", "1", "4");
+
+        env.rows("EXECUTE STATEMENT SET BEGIN INSERT INTO evens SELECT n FROM numbers WHERE n % 2 = 0; INSERT INTO odds SELECT n FROM numbers WHERE n % 2 = 1; END;");
+
+        var batch = Map.of("flinkConfiguration", Map.of("execution.runtime-mode", "BATCH"));
+        assertThat(env.submit("SELECT n FROM evens ORDER BY n DESC", batch).rows()).containsExactly("4", "2");
+        assertThat(env.submit("SELECT n FROM odds ORDER BY n", batch).rows()).containsExactly("1", "3");
+        env.rows(TICKS);
+        assertThat(env.submit("SELECT n FROM ticks", batch).failure()).containsIgnoringCase("unbounded");
+    }
+
+    @Test
+    void theEnvironmentsDefaultsOverrideConfigurationWhichOverridesProperties() {
+        String zone = "table.local-time-zone";
+        String epoch = "SELECT CAST(TO_TIMESTAMP_LTZ(0, 3) AS STRING)";
+        var property = Map.of(zone, "GMT+01:00");
+        var both = Map.of("properties", property, "flinkConfiguration", Map.of(zone, "GMT+02:00"));
+
+        assertThat(env.submit(epoch, Map.of("properties", property)).rows()).containsExactly("1970-01-01 01:00:00.000");
+        assertThat(env.submit(epoch, both).rows()).containsExactly("1970-01-01 02:00:00.000");
+        var defaults = Map.of("interactive", Map.of("flinkConfiguration", Map.of(zone, "GMT+03:00")));
+        env.server().http().call("POST", "/cmf/api/v1/environments", Map.of("name", env.name(), "statementDefaults", defaults)).ok();
+        assertThat(env.submit(epoch, both).rows()).containsExactly("1970-01-01 03:00:00.000");
+    }
+
+    @Test
+    void aDryRunCompilesAndDoesNothing() {
+        var dry = Map.of("properties", Map.of("sql.dry-run", "true"));
+        fileTable("out1");
+
+        env.submit("INSERT INTO out1 VALUES (1)", dry).reach("COMPLETED");
+        env.submit("DROP TABLE out1", dry).reach("COMPLETED");
+
+        assertThat(env.submit("SELECT nope FROM out1", dry).failure()).contains("nope");
+        assertThat(env.rows("SHOW TABLES")).containsExactly("out1");
+        assertThat(env.file("out1")).doesNotExist();
+    }
+
+    @Test
+    void aRestartLoopShowsAsFailingWithTheFunctionsExceptionAndAnUpgradeMendsIt() {
+        byte[] broken = new TestJar()
+                .example("public class Tag extends ScalarFunction { public String eval(String s) { throw new IllegalStateException(\"no rate\"); } }")
+                .bytes();
+        env.register("tag", Jars.TAG, env.upload("udfs.jar", broken));
+        env.rows(TICKS);
+        env.rows(NOWHERE);
+        Submitted job = env.submit("INSERT INTO nowhere SELECT tag(CAST(n AS STRING)) FROM ticks");
+
+        JsonNode status = job.awaitStatus("two restarts", now -> now.path("restarts").asInt() >= 2);
+        assertThat(status.path("phase").asText()).isEqualTo("FAILING");
+        assertThat(status.path("detail").asText()).contains("no rate", "Tag.eval", "restarted");
+        assertThat(job.http().get("/exceptions").at("/data/0/message").asText()).contains("no rate");
+
+        env.upload("udfs.jar", Jars.tag("one"));
+        env.http().call("POST", "/functions/tag/upgrade", null).ok();
+        assertThat(job.reach("RUNNING").at("/artifacts/0/version").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void aStatementSaysWhenItWaitsForItsPoolOrForSlots() {
+        env.rows(TICKS);
+        setPoolState("SUSPENDED");
+        Submitted query = env.submit("SELECT 1");
+        query.awaitStatus("the reason", now -> now.path("detail").asText().contains("suspended"));
+        setPoolState("RUNNING");
+        assertThat(query.rows()).containsExactly("1");
+
+        Submitted wide = env.submit("SELECT n FROM ticks", Map.of("parallelism", 100));
+        assertThat(wide.reach("PENDING").path("detail").asText()).contains("100 free slots");
+        wide.change(Map.of("stopped", true)).ok();
+        wide.reach("STOPPED");
+    }
+
+    @Test
+    void aFunctionThatExhaustsADedicatedProcessTakesNoOtherJobAlong() {
+        byte[] hog = new TestJar()
+                .example("public class Hog extends ScalarFunction { static List<long[]> held = new ArrayList<>(); public int eval(int n) { while (true) held.add(new long[1 << 20]); } }")
+                .bytes();
+        env.register("hog", "com.example.Hog", env.upload("udfs.jar", hog));
+        env.createPool("own", "DEDICATED", Map.of("taskManager", Map.of("resource", Map.of("cpu", 1, "memory", "512m"))));
+        env.rows(TICKS);
+        Submitted neighbour = env.submit("SELECT n FROM ticks");
+
+        assertThat(env.submit("SELECT hog(n) FROM ticks", Map.of("computePoolName", "own")).failure()).containsIgnoringCase("memory");
+
+        assertThat(neighbour.nextRows(1)).isNotEmpty();
+        assertThat(neighbour.status().path("phase").asText()).isEqualTo("RUNNING");
+    }
+
+    @Test
+    void aStoppedQueryEndsItsRowsAndStartsOverWhenResumed() {
+        env.rows(TICKS);
+        Submitted query = env.submit("SELECT n FROM ticks");
+        query.nextRows(1);
+
+        query.change(Map.of("stopped", true)).ok();
+        query.reach("STOPPED");
+        Wait.until("the end of the rows", () -> query.nextPage() != null && query.resultsEnded());
+
+        query.change(Map.of("stopped", false)).ok();
+        query.reach("RUNNING");
+        assertThat(query.nextRows(1)).isNotEmpty();
+    }
+
+    /** The shared server's heap is 256 MB, and these rows take more than that as JSON. */
+    @Test
+    void tenMillionRowsArriveOnceAndInOrderAndAPageCanBeAskedForAgain() {
+        byte[] jar = new TestJar()
+                .example("public class UpTo extends TableFunction<Integer> { public void eval(int n) { for (int i = 1; i <= n; i++) collect(i); } }")
+                .bytes();
+        env.register("up_to", "com.example.UpTo", env.upload("udfs.jar", jar));
+        env.table("sizes", "n INT", "10000000");
+        Submitted query = env.submit("SELECT i FROM sizes, LATERAL TABLE(up_to(n)) AS t(i)");
+        String first = "/results?wait=30000";
+        assertThat(query.http().get(first)).isEqualTo(query.http().get(first));
+
+        int count = 0;
+        do {
+            for (JsonNode change : query.nextPage()) {
+                if (change.get("row").get(0).asInt() != ++count) {
+                    assertThat(List.of(change)).as("row %d", count).isEmpty();
+                }
+            }
+        } while (!query.resultsEnded());
+
+        assertThat(count).isEqualTo(10_000_000);
+        assertThat(query.status().path("phase").asText()).isEqualTo("COMPLETED");
+    }
+
+    private void setPoolState(String state) {
+        var spec = Map.of("type", "SHARED", "state", state, "clusterSpec", Map.of());
+        assertThat(env.http().call("PUT", "/compute-pools/pool", Env.resource("ComputePool", "pool", spec)).ok().at("/status/phase").asText())
+                .isEqualTo(state);
+    }
+}
