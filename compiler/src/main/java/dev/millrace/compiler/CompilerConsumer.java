@@ -12,7 +12,6 @@ import dev.millrace.projections.log.Log;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.MalformedRecordException;
 import dev.millrace.schemas.Wire;
-import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.event.StatementEvent;
 import dev.millrace.schemas.request.SubmitStatement;
@@ -117,11 +116,7 @@ public final class CompilerConsumer implements AutoCloseable {
         } catch (MalformedRecordException tombstoneOrBad) {
             return; // The projections deal with both.
         }
-        if (event.getActor().getOrigin() == Origin.SYSTEM) {
-            workers.wakeIfKnown(event.getUid(), event.getPosition());
-        } else {
-            workers.wake(event.getEnvironment(), event.getUid(), event.getPosition());
-        }
+        workers.wake(event.getEnvironment(), event.getUid(), event.getPosition());
     }
 
     private void takeOver() {

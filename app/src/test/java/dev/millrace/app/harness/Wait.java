@@ -24,6 +24,6 @@ public final class Wait {
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(25))
-                .atMost(Duration.ofSeconds(90));
+                .atMost(Duration.ofSeconds(Long.getLong("millrace.patience", 90)));
     }
 }

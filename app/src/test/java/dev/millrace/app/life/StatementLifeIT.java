@@ -109,7 +109,7 @@ class StatementLifeIT {
     @Test
     void aFunctionThatExhaustsADedicatedProcessTakesNoOtherJobAlong() {
         byte[] hog = new TestJar()
-                .example("public class Hog extends ScalarFunction { static List<long[]> held = new ArrayList<>(); public int eval(int n) { while (true) held.add(new long[1 << 20]); } }")
+                .example("public class Hog extends ScalarFunction { static List<long[]> held = new ArrayList<>(); public int eval(Integer n) { while (true) held.add(new long[1 << 20]); } }")
                 .bytes();
         env.register("hog", "com.example.Hog", env.upload("udfs.jar", hog));
         env.createPool("own", "DEDICATED", Map.of("taskManager", Map.of("resource", Map.of("cpu", 1, "memory", "512m"))));
@@ -141,7 +141,7 @@ class StatementLifeIT {
     @Test
     void tenMillionRowsArriveOnceAndInOrderAndAPageCanBeAskedForAgain() {
         byte[] jar = new TestJar()
-                .example("public class UpTo extends TableFunction<Integer> { public void eval(int n) { for (int i = 1; i <= n; i++) collect(i); } }")
+                .example("public class UpTo extends TableFunction<Integer> { public void eval(Integer n) { for (int i = 1; i <= n; i++) collect(i); } }")
                 .bytes();
         env.register("up_to", "com.example.UpTo", env.upload("udfs.jar", jar));
         env.table("sizes", "n INT", "10000000");
