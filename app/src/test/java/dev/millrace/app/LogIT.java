@@ -100,8 +100,10 @@ class LogIT {
         var engine = new Engine(ServerProcess.HOME.resolve("engine/target/lib"), folder, folder);
         planner = SHARED.add(new PlannerPool(engine, PlannerSettings.DEFAULTS));
         results = SHARED.add(new ResultServer(ResultServer.Settings.loopback()));
-        pools = SHARED.add(new FlinkPools(engine, PoolSettings.defaults(folder.resolve("state")), results, new StatementLogs()));
-        var broker = SHARED.add(EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of("log.cleaner.backoff.ms", "50")));
+        pools = SHARED.add(
+                new FlinkPools(engine, PoolSettings.defaults(folder.resolve("state")), results, new StatementLogs()));
+        var broker = SHARED.add(
+                EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of("log.cleaner.backoff.ms", "50")));
         kafka = Map.of("bootstrap.servers", broker.bootstrapServers());
         blobs = new FolderBlobStore(folder.resolve("blobs"));
         secrets = new Secrets(KeyFile.open(folder.resolve("key")));
@@ -153,7 +155,8 @@ class LogIT {
         Wait.until("compaction", () -> {
             // Only a write closes a segment, and only closed segments are compacted.
             completed(submit(Env.uniqueName("s"), "INSERT INTO nowhere VALUES (1)"));
-            return keysOfStatementEvents().stream().noneMatch(key -> Keys.uidOf(key).equals(ddl));
+            return keysOfStatementEvents().stream()
+                    .noneMatch(key -> Keys.uidOf(key).equals(ddl));
         });
         List<Object> before = everything();
         long revision = state().history(PROD).revision();
@@ -161,17 +164,21 @@ class LogIT {
         running.close();
         try (Admin admin = Admin.create(Map.copyOf(kafka))) {
             String decider = topics.prefix() + "decider";
-            admin.removeMembersFromConsumerGroup(decider, new RemoveMembersFromConsumerGroupOptions()).all().get();
+            admin.removeMembersFromConsumerGroup(decider, new RemoveMembersFromConsumerGroupOptions())
+                    .all()
+                    .get();
             admin.deleteConsumerGroups(List.of(decider)).all().get();
             assertThat(admin.listTopics().names().get()).noneMatch(topic -> topic.contains("changelog"));
         }
         startWithNoState();
 
         // The decider reads every command again before this one, and must repeat none: not even the refused one.
-        assertThat(send(new LabelArtifact("udfs.jar", new Labelling())).getRevision()).isEqualTo(revision);
+        assertThat(send(new LabelArtifact("udfs.jar", new Labelling())).getRevision())
+                .isEqualTo(revision);
         assertThat(everything()).isEqualTo(before);
         assertThat(upload("three").getRevision()).isEqualTo(revision + 1);
-        assertThat(state().catalog(PROD).resolve("cmf://prod/udfs.jar").getVersion()).isEqualTo(3);
+        assertThat(state().catalog(PROD).resolve("cmf://prod/udfs.jar").getVersion())
+                .isEqualTo(3);
     }
 
     @Test
@@ -182,8 +189,11 @@ class LogIT {
                 .mapToObj(n -> CompletableFuture.supplyAsync(
                         () -> {
                             Reply reply = send(new LabelArtifact("udfs.jar", new Labelling(Map.of("n", "" + n), null)));
-                            var artifact = state().history(PROD).at(reply.getRevision()).artifact("udfs.jar");
-                            assertThat(artifact.orElseThrow().getMetadata().getLabels()).containsEntry("n", "" + n);
+                            var artifact = state().history(PROD)
+                                    .at(reply.getRevision())
+                                    .artifact("udfs.jar");
+                            assertThat(artifact.orElseThrow().getMetadata().getLabels())
+                                    .containsEntry("n", "" + n);
                             return reply.getRevision();
                         },
                         task -> new Thread(task).start()))
@@ -192,23 +202,29 @@ class LogIT {
                 .map(CompletableFuture::join)
                 .toList();
 
-        assertThat(revisions).containsExactlyInAnyOrderElementsOf(LongStream.rangeClosed(3, 202).boxed().toList());
+        assertThat(revisions)
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.rangeClosed(3, 202).boxed().toList());
     }
 
     @Test
     void aBadCommandIsPassedOverAndABadEventStopsOnlyItsEnvironment() throws Exception {
         try (var producer = log.log().producer(Map.of())) {
             int partition = log.log().partitionOf(PROD);
-            producer.send(new ProducerRecord<>(topics.admitted(), partition, PROD, "junk".getBytes(UTF_8))).get();
+            producer.send(new ProducerRecord<>(topics.admitted(), partition, PROD, "junk".getBytes(UTF_8)))
+                    .get();
             upload("one");
-            producer.send(new ProducerRecord<>(topics.catalogEvents(), partition, "prod/3", "junk".getBytes(UTF_8))).get();
+            producer.send(new ProducerRecord<>(topics.catalogEvents(), partition, "prod/3", "junk".getBytes(UTF_8)))
+                    .get();
         }
         Wait.until("the halt", () -> state().halt(PROD).isPresent());
 
-        assertThatThrownBy(() -> upload("two")).hasMessageContainingAll("read-only", "offset 4 of " + topics.catalogEvents());
+        assertThatThrownBy(() -> upload("two"))
+                .hasMessageContainingAll("read-only", "offset 4 of " + topics.catalogEvents());
         assertThat(state().catalog(PROD).artifacts()).hasSize(1);
         var another = new PutEnvironment(EnvironmentSpec.newBuilder().build(), new Labelling());
-        assertThat(log.commands().send("test", another, Caller.system()).getRevision()).isEqualTo(1);
+        assertThat(log.commands().send("test", another, Caller.system()).getRevision())
+                .isEqualTo(1);
     }
 
     private void startWithNoState() {
@@ -232,21 +248,26 @@ class LogIT {
     }
 
     private void compactEagerly() throws Exception {
-        List<AlterConfigOp> eager = Map.of("segment.ms", "1", "min.cleanable.dirty.ratio", "0", "delete.retention.ms", "1")
-                .entrySet()
-                .stream()
-                .map(setting -> new AlterConfigOp(new ConfigEntry(setting.getKey(), setting.getValue()), AlterConfigOp.OpType.SET))
-                .toList();
+        List<AlterConfigOp> eager =
+                Map.of("segment.ms", "1", "min.cleanable.dirty.ratio", "0", "delete.retention.ms", "1")
+                        .entrySet()
+                        .stream()
+                        .map(setting -> new AlterConfigOp(
+                                new ConfigEntry(setting.getKey(), setting.getValue()), AlterConfigOp.OpType.SET))
+                        .toList();
         try (Admin admin = Admin.create(Map.copyOf(kafka))) {
             for (String topic : List.of(topics.catalogEvents(), topics.statementEvents())) {
-                admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), eager)).all().get();
+                admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), eager))
+                        .all()
+                        .get();
             }
         }
     }
 
     private List<String> keysOfStatementEvents() {
         var partition = new TopicPartition(topics.statementEvents(), log.log().partitionOf(PROD));
-        try (var consumer = log.log().consumer("test", Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 10))) {
+        try (var consumer =
+                log.log().consumer("test", Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 10))) {
             consumer.assign(List.of(partition));
             long end = consumer.endOffsets(List.of(partition)).get(partition);
             List<String> keys = new ArrayList<>();
@@ -260,7 +281,9 @@ class LogIT {
     private List<Object> everything() {
         History history = state().history(PROD);
         return List.of(
-                LongStream.rangeClosed(1, history.revision()).mapToObj(history::event).toList(),
+                LongStream.rangeClosed(1, history.revision())
+                        .mapToObj(history::event)
+                        .toList(),
                 history.latest().functions(),
                 history.latest().tables(),
                 history.latest().artifactVersions("udfs.jar"),
@@ -283,11 +306,14 @@ class LogIT {
     }
 
     private void register() {
-        send(new PutFunctions(List.of(new FunctionSpec("default", "tag", Jars.TAG, List.of("cmf://prod/udfs.jar"))), WriteMode.CREATE));
+        send(new PutFunctions(
+                List.of(new FunctionSpec("default", "tag", Jars.TAG, List.of("cmf://prod/udfs.jar"))),
+                WriteMode.CREATE));
     }
 
     private String submit(String name, String sql) {
-        return send(new SubmitStatement(name, StatementSpec.newBuilder().setSql(sql).build(), new Labelling(), null))
+        return send(new SubmitStatement(
+                        name, StatementSpec.newBuilder().setSql(sql).build(), new Labelling(), null))
                 .getStatementUids()
                 .get(0);
     }

@@ -20,7 +20,9 @@ class ModuleBoundariesIT {
             List.of("schemas", "artifacts", "projections", "commands", "compiler", "api", "engine", "app");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
-            .importPaths(MODULES.stream().map(module -> ServerProcess.HOME.resolve(module + "/target/classes")).toList());
+            .importPaths(MODULES.stream()
+                    .map(module -> ServerProcess.HOME.resolve(module + "/target/classes"))
+                    .toList());
 
     @Test
     void eachModuleUsesOnlyThoseBelowIt() {
@@ -28,15 +30,24 @@ class ModuleBoundariesIT {
         for (String module : MODULES) {
             layers = layers.layer(module).definedBy("dev.millrace." + module + "..");
         }
-        layers.whereLayer("schemas").mayNotAccessAnyLayer()
-                .whereLayer("artifacts").mayOnlyAccessLayers("schemas")
-                .whereLayer("projections").mayOnlyAccessLayers("schemas")
-                .whereLayer("engine").mayOnlyAccessLayers("schemas")
-                .whereLayer("commands").mayOnlyAccessLayers("schemas", "artifacts", "projections")
-                .whereLayer("compiler").mayOnlyBeAccessedByLayers("api", "app")
-                .whereLayer("api").mayOnlyBeAccessedByLayers("app")
-                .whereLayer("engine").mayNotBeAccessedByAnyLayer()
-                .whereLayer("app").mayNotBeAccessedByAnyLayer()
+        layers.whereLayer("schemas")
+                .mayNotAccessAnyLayer()
+                .whereLayer("artifacts")
+                .mayOnlyAccessLayers("schemas")
+                .whereLayer("projections")
+                .mayOnlyAccessLayers("schemas")
+                .whereLayer("engine")
+                .mayOnlyAccessLayers("schemas")
+                .whereLayer("commands")
+                .mayOnlyAccessLayers("schemas", "artifacts", "projections")
+                .whereLayer("compiler")
+                .mayOnlyBeAccessedByLayers("api", "app")
+                .whereLayer("api")
+                .mayOnlyBeAccessedByLayers("app")
+                .whereLayer("engine")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("app")
+                .mayNotBeAccessedByAnyLayer()
                 .check(CLASSES);
     }
 
@@ -50,14 +61,23 @@ class ModuleBoundariesIT {
         "org.apache.kafka.., projections commands compiler app"
     })
     void eachLibraryStaysInItsModules(String library, String modules) {
-        String[] packages = List.of(modules.split(" ", -1)).stream().map(module -> "dev.millrace." + module + "..").toArray(String[]::new);
+        String[] packages = List.of(modules.split(" ", -1)).stream()
+                .map(module -> "dev.millrace." + module + "..")
+                .toArray(String[]::new);
 
-        noClasses().that().resideOutsideOfPackages(packages).should().dependOnClassesThat().resideInAPackage(library).check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CLASSES);
     }
 
     @Test
     void theServicesClassPathHasNoFlink() {
-        assertThat(ServerProcess.HOME.resolve("app/target/lib")).isDirectoryNotContaining("glob:**/{flink,millrace-engine}-*");
+        assertThat(ServerProcess.HOME.resolve("app/target/lib"))
+                .isDirectoryNotContaining("glob:**/{flink,millrace-engine}-*");
     }
 
     @Test
@@ -67,7 +87,12 @@ class ModuleBoundariesIT {
                 .resideInAPackage("dev.millrace.api..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..commands.decide..", "..commands.kafka..", "..compiler.reconcile..", "..compiler.planner..", "..compiler.process..")
+                .resideInAnyPackage(
+                        "..commands.decide..",
+                        "..commands.kafka..",
+                        "..compiler.reconcile..",
+                        "..compiler.planner..",
+                        "..compiler.process..")
                 .check(CLASSES);
     }
 

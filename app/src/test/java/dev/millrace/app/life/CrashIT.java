@@ -47,7 +47,9 @@ class CrashIT {
         server.children("PoolMain").forEach(ProcessHandle::destroyForcibly);
 
         assertThat(query.failure()).contains("submit it again");
-        assertThat(Wait.until("the end of its rows", query::tryNextPage, reply -> reply.status() != 200).error(410)).contains("submit it again");
+        assertThat(Wait.until("the end of its rows", query::tryNextPage, reply -> reply.status() != 200)
+                        .error(410))
+                .contains("submit it again");
         job.awaitRun(2, "RECOVERED");
         job.feedAndAssertExact("one");
         job.statement.http().call("DELETE", "", null).ok();
@@ -81,7 +83,9 @@ class CrashIT {
             remote.statement.change(Map.of("parallelism", 2)).ok();
             remote.awaitRun(2, "RESCALED");
             remote.feedAndAssertExact("one");
-            List.of(local, remote).forEach(job -> job.statement.http().call("DELETE", "", null).ok());
+            List.of(local, remote)
+                    .forEach(
+                            job -> job.statement.http().call("DELETE", "", null).ok());
         }
     }
 
@@ -96,12 +100,14 @@ class CrashIT {
 
     @Test
     void aSecondServerOnTheSameFolderIsRefused() throws Exception {
-        Process second = new ProcessBuilder(
-                        ServerProcess.command(List.of("serve", "--data-dir", server.dataFolder().toString())))
+        Process second = new ProcessBuilder(ServerProcess.command(
+                        List.of("serve", "--data-dir", server.dataFolder().toString())))
                 .redirectErrorStream(true)
                 .start();
 
-        assertThat(new String(second.getInputStream().readAllBytes(), UTF_8)).contains("Another Millrace").hasLineCount(1);
+        assertThat(new String(second.getInputStream().readAllBytes(), UTF_8))
+                .contains("Another Millrace")
+                .hasLineCount(1);
         assertThat(second.waitFor()).isEqualTo(1);
     }
 }

@@ -28,7 +28,10 @@ class ExactTotalsIT {
         job.statement.change(Map.of("stopped", true)).ok();
         assertThat(job.statement.reach("STOPPED").path("detail").asText()).contains("savepoint");
         env.upload("total.jar", TotalsJob.jar("two", "long"));
-        assertThat(env.http().call("DELETE", "/artifacts/total.jar?version=1", null).error(409)).contains(job.statement.name());
+        assertThat(env.http()
+                        .call("DELETE", "/artifacts/total.jar?version=1", null)
+                        .error(409))
+                .contains(job.statement.name());
         job.feed("one");
         job.statement.change(Map.of("stopped", false)).ok();
         job.awaitRun(2, "RESUMED");
@@ -57,23 +60,38 @@ class ExactTotalsIT {
         env.rows("DROP FUNCTION total");
         assertThat(job.upgrade("REFUSED").at("/upgrade/detail").asText()).contains("total");
         job.feedAndAssertExact("two");
-        assertThat(job.runs()).extracting(run -> run.at("/artifacts/0/version").asInt()).containsExactly(1, 2, 3, 2);
-        assertThat(job.runs()).extracting(run -> run.hasNonNull("endTimestamp")).containsExactly(true, true, true, false);
+        assertThat(job.runs())
+                .extracting(run -> run.at("/artifacts/0/version").asInt())
+                .containsExactly(1, 2, 3, 2);
+        assertThat(job.runs())
+                .extracting(run -> run.hasNonNull("endTimestamp"))
+                .containsExactly(true, true, true, false);
     }
 
     @Test
     void aJobThatCannotRestoreFailsAndCanBeGivenAnotherSavepoint() throws IOException {
         job.letOpen().assertExact();
         job.statement.reach("RUNNING");
-        job.statement.http().call("POST", "/savepoints", Env.resource("Savepoint", "before", Map.of())).ok();
+        job.statement
+                .http()
+                .call("POST", "/savepoints", Env.resource("Savepoint", "before", Map.of()))
+                .ok();
         JsonNode savepoint = Wait.until(
-                "the savepoint", () -> job.statement.http().get("/savepoints/before").path("status"), status -> status.hasNonNull("path"));
+                "the savepoint",
+                () -> job.statement.http().get("/savepoints/before").path("status"),
+                status -> status.hasNonNull("path"));
         assertThat(savepoint.path("state").asText()).isEqualTo("COMPLETED");
 
-        job.statement.change(Map.of("startFromSavepoint", Map.of("initialSavepointPath", env.file("absent").toString()))).ok();
+        job.statement
+                .change(Map.of(
+                        "startFromSavepoint",
+                        Map.of("initialSavepointPath", env.file("absent").toString())))
+                .ok();
         assertThat(job.statement.failure()).contains("cannot restore", "absent");
 
-        job.statement.change(Map.of("startFromSavepoint", Map.of("savepointName", "before"))).ok();
+        job.statement
+                .change(Map.of("startFromSavepoint", Map.of("savepointName", "before")))
+                .ok();
         job.awaitRun(3, "REDEPLOYED");
         job.feedAndAssertExact("one");
     }

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class StatementLifeIT {
-    private static final String TICKS = "CREATE TABLE ticks (n INT) WITH ('connector'='datagen', 'rows-per-second'='50')";
+    private static final String TICKS =
+            "CREATE TABLE ticks (n INT) WITH ('connector'='datagen', 'rows-per-second'='50')";
     private static final String NOWHERE = "CREATE TABLE nowhere (s STRING) WITH ('connector'='blackhole')";
 
     private final Env env = ServerProcess.shared().newEnvironment();
@@ -26,7 +27,8 @@ class StatementLifeIT {
     }
 
     private void fileTable(String name) {
-        env.rows("CREATE TABLE %s (n INT) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv')".formatted(name, env.file(name)));
+        env.rows("CREATE TABLE %s (n INT) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv')"
+                .formatted(name, env.file(name)));
     }
 
     @Test
@@ -35,10 +37,12 @@ class StatementLifeIT {
         fileTable("odds");
         env.table("numbers", "n INT", "3", "2", "1", "4");
 
-        env.rows("EXECUTE STATEMENT SET BEGIN INSERT INTO evens SELECT n FROM numbers WHERE n % 2 = 0; INSERT INTO odds SELECT n FROM numbers WHERE n % 2 = 1; END;");
+        env.rows(
+                "EXECUTE STATEMENT SET BEGIN INSERT INTO evens SELECT n FROM numbers WHERE n % 2 = 0; INSERT INTO odds SELECT n FROM numbers WHERE n % 2 = 1; END;");
 
         var batch = Map.of("flinkConfiguration", Map.of("execution.runtime-mode", "BATCH"));
-        assertThat(env.submit("SELECT n FROM evens ORDER BY n DESC", batch).rows()).containsExactly("4", "2");
+        assertThat(env.submit("SELECT n FROM evens ORDER BY n DESC", batch).rows())
+                .containsExactly("4", "2");
         assertThat(env.submit("SELECT n FROM odds ORDER BY n", batch).rows()).containsExactly("1", "3");
         env.rows(TICKS);
         assertThat(env.submit("SELECT n FROM ticks", batch).failure()).containsIgnoringCase("unbounded");
@@ -54,7 +58,10 @@ class StatementLifeIT {
         assertThat(env.submit(epoch, Map.of("properties", property)).rows()).containsExactly("1970-01-01 01:00:00.000");
         assertThat(env.submit(epoch, both).rows()).containsExactly("1970-01-01 02:00:00.000");
         var defaults = Map.of("interactive", Map.of("flinkConfiguration", Map.of(zone, "GMT+03:00")));
-        env.server().http().call("POST", "/cmf/api/v1/environments", Map.of("name", env.name(), "statementDefaults", defaults)).ok();
+        env.server()
+                .http()
+                .call("POST", "/cmf/api/v1/environments", Map.of("name", env.name(), "statementDefaults", defaults))
+                .ok();
         assertThat(env.submit(epoch, both).rows()).containsExactly("1970-01-01 03:00:00.000");
     }
 
@@ -74,14 +81,16 @@ class StatementLifeIT {
     @Test
     void aRestartLoopShowsAsFailingWithTheFunctionsExceptionAndAnUpgradeMendsIt() {
         byte[] broken = new TestJar()
-                .example("public class Tag extends ScalarFunction { public String eval(String s) { throw new IllegalStateException(\"no rate\"); } }")
+                .example(
+                        "public class Tag extends ScalarFunction { public String eval(String s) { throw new IllegalStateException(\"no rate\"); } }")
                 .bytes();
         env.register("tag", Jars.TAG, env.upload("udfs.jar", broken));
         env.rows(TICKS);
         env.rows(NOWHERE);
         Submitted job = env.submit("INSERT INTO nowhere SELECT tag(CAST(n AS STRING)) FROM ticks");
 
-        JsonNode status = job.awaitStatus("two restarts", now -> now.path("restarts").asInt() >= 2);
+        JsonNode status =
+                job.awaitStatus("two restarts", now -> now.path("restarts").asInt() >= 2);
         assertThat(status.path("phase").asText()).isEqualTo("FAILING");
         assertThat(status.path("detail").asText()).contains("no rate", "Tag.eval", "restarted");
         assertThat(job.http().get("/exceptions").at("/data/0/message").asText()).contains("no rate");
@@ -109,14 +118,18 @@ class StatementLifeIT {
     @Test
     void aFunctionThatExhaustsADedicatedProcessTakesNoOtherJobAlong() {
         byte[] hog = new TestJar()
-                .example("public class Hog extends ScalarFunction { static List<long[]> held = new ArrayList<>(); public int eval(Integer n) { while (true) held.add(new long[1 << 20]); } }")
+                .example(
+                        "public class Hog extends ScalarFunction { static List<long[]> held = new ArrayList<>(); public int eval(Integer n) { while (true) held.add(new long[1 << 20]); } }")
                 .bytes();
         env.register("hog", "com.example.Hog", env.upload("udfs.jar", hog));
-        env.createPool("own", "DEDICATED", Map.of("taskManager", Map.of("resource", Map.of("cpu", 1, "memory", "512m"))));
+        env.createPool(
+                "own", "DEDICATED", Map.of("taskManager", Map.of("resource", Map.of("cpu", 1, "memory", "512m"))));
         env.rows(TICKS);
         Submitted neighbour = env.submit("SELECT n FROM ticks");
 
-        assertThat(env.submit("SELECT hog(n) FROM ticks", Map.of("computePoolName", "own")).failure()).containsIgnoringCase("memory");
+        assertThat(env.submit("SELECT hog(n) FROM ticks", Map.of("computePoolName", "own"))
+                        .failure())
+                .containsIgnoringCase("memory");
 
         assertThat(neighbour.nextRows(1)).isNotEmpty();
         assertThat(neighbour.status().path("phase").asText()).isEqualTo("RUNNING");
@@ -141,7 +154,8 @@ class StatementLifeIT {
     @Test
     void tenMillionRowsArriveOnceAndInOrderAndAPageCanBeAskedForAgain() {
         byte[] jar = new TestJar()
-                .example("public class UpTo extends TableFunction<Integer> { public void eval(Integer n) { for (int i = 1; i <= n; i++) collect(i); } }")
+                .example(
+                        "public class UpTo extends TableFunction<Integer> { public void eval(Integer n) { for (int i = 1; i <= n; i++) collect(i); } }")
                 .bytes();
         env.register("up_to", "com.example.UpTo", env.upload("udfs.jar", jar));
         env.table("sizes", "n INT", "10000000");
@@ -164,7 +178,11 @@ class StatementLifeIT {
 
     private void setPoolState(String state) {
         var spec = Map.of("type", "SHARED", "state", state, "clusterSpec", Map.of());
-        assertThat(env.http().call("PUT", "/compute-pools/pool", Env.resource("ComputePool", "pool", spec)).ok().at("/status/phase").asText())
+        assertThat(env.http()
+                        .call("PUT", "/compute-pools/pool", Env.resource("ComputePool", "pool", spec))
+                        .ok()
+                        .at("/status/phase")
+                        .asText())
                 .isEqualTo(state);
     }
 }

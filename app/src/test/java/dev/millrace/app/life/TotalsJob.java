@@ -36,10 +36,12 @@ final class TotalsJob {
         this.output = Topic.on(env.server());
         feed("one");
         env.register("total", "com.example.Total", env.upload("total.jar", jar("one", "long")));
-        env.rows("CREATE TABLE numbers (k STRING, n INT, t AS PROCTIME()) WITH ('connector'='kafka', %s, 'format'='csv', 'scan.startup.mode'='earliest-offset')"
-                .formatted(input.options()));
-        env.rows("CREATE TABLE totals (line STRING) WITH ('connector'='kafka', %s, 'format'='raw', 'sink.delivery-guarantee'='exactly-once', 'sink.transactional-id-prefix'='%s')"
-                .formatted(output.options(), output.name()));
+        env.rows(
+                "CREATE TABLE numbers (k STRING, n INT, t AS PROCTIME()) WITH ('connector'='kafka', %s, 'format'='csv', 'scan.startup.mode'='earliest-offset')"
+                        .formatted(input.options()));
+        env.rows(
+                "CREATE TABLE totals (line STRING) WITH ('connector'='kafka', %s, 'format'='raw', 'sink.delivery-guarantee'='exactly-once', 'sink.transactional-id-prefix'='%s')"
+                        .formatted(output.options(), output.name()));
         this.statement = env.submit(
                 "INSERT INTO totals SELECT k || '=' || total(n) OVER (PARTITION BY k ORDER BY t) FROM numbers",
                 Map.of(
@@ -47,16 +49,16 @@ final class TotalsJob {
                         pool,
                         "flinkConfiguration",
                         Map.of(
-                                "execution.checkpointing.interval", "300 ms",
-                                "pipeline.global-job-parameters", "'folder:\"" + env.file("") + "\"'")));
+                                "execution.checkpointing.interval",
+                                "300 ms",
+                                "pipeline.global-job-parameters",
+                                "'folder:\"" + env.file("") + "\"'")));
     }
 
     /** Its total ends in "-word", and is kept in a field of that type. */
     static byte[] jar(String word, String accumulatorType) {
         String add = accumulatorType.equals("long") ? "sum.value += n;" : "sum.value = String.valueOf(n);";
-        return new TestJar()
-                .example(
-                        """
+        return new TestJar().example("""
                         public class Total extends AggregateFunction<String, Total.Sum> {
                           public static class Sum { public %s value; }
                           public void open(FunctionContext context) throws Exception {
@@ -67,9 +69,7 @@ final class TotalsJob {
                           public Sum createAccumulator() { return new Sum(); }
                           public void accumulate(Sum sum, Integer n) { %s }
                           public String getValue(Sum sum) { return sum.value + "-%s"; }
-                        }"""
-                                .formatted(accumulatorType, add, word))
-                .bytes();
+                        }""".formatted(accumulatorType, add, word)).bytes();
     }
 
     void awaitOpening() {
@@ -109,7 +109,8 @@ final class TotalsJob {
 
     /** Waits until the job that is running is that of the given run. */
     void awaitRun(int attempt, String reason) {
-        JsonNode runs = Wait.until("run " + attempt, this::runs, all -> all.path(attempt - 1).hasNonNull("startTimestamp"));
+        JsonNode runs = Wait.until(
+                "run " + attempt, this::runs, all -> all.path(attempt - 1).hasNonNull("startTimestamp"));
         assertThat(runs).hasSize(attempt);
         assertThat(runs.get(attempt - 1).path("reason").asText()).isEqualTo(reason);
         statement.reach("RUNNING");
@@ -118,7 +119,8 @@ final class TotalsJob {
     JsonNode upgrade(String expectedState) {
         statement.http().call("POST", "/upgrade", null).ok();
         JsonNode status = statement.awaitStatus(
-                "the end of the upgrade", now -> now.at("/upgrade/state").asText().matches("DONE|REFUSED"));
+                "the end of the upgrade",
+                now -> now.at("/upgrade/state").asText().matches("DONE|REFUSED"));
         assertThat(status.at("/upgrade/state").asText()).as(status::toString).isEqualTo(expectedState);
         return status;
     }

@@ -49,7 +49,8 @@ class StepTest {
         "QUERY,  stop,    RUNNING,           true,  CANCEL",
         "QUERY,  rescale, RUNNING,           true,  REPORT"
     })
-    void wantedAndObservedStateGiveTheNextStep(Execution execution, String wanted, JobState observed, boolean everLaunched, Step expected) {
+    void wantedAndObservedStateGiveTheNextStep(
+            Execution execution, String wanted, JobState observed, boolean everLaunched, Step expected) {
         Statement statement = statement(execution);
         statement.getSpec().setStopped(wanted.equals("stop"));
         statement.getSpec().setParallelism(wanted.equals("rescale") ? 2 : 1);
@@ -82,7 +83,8 @@ class StepTest {
     void whatAnInsertLeftTellsAStopFromAnEndOrALoss(JobState observed, String left, RunOutcome expected) {
         var saved = Optional.of(new SavedState(left, left.equals("savepoint")));
 
-        RunEnd end = RunEnding.ofInsert(statement(Execution.INSERT), job(observed), saved).end();
+        RunEnd end = RunEnding.ofInsert(statement(Execution.INSERT), job(observed), saved)
+                .end();
 
         assertThat(end).isEqualTo(new RunEnd(expected, expected == RunOutcome.FINISHED ? null : left));
     }
@@ -93,7 +95,10 @@ class StepTest {
         List<Long> waits = new ArrayList<>();
         for (int loss = 0; loss < 5; loss++) {
             addRun(statement, new RunEnd(RunOutcome.LOST, null), 1);
-            waits.add(Hold.onLaunchOf(statement, false, NOW).map(Hold::recheck).orElse(Duration.ZERO).toSeconds());
+            waits.add(Hold.onLaunchOf(statement, false, NOW)
+                    .map(Hold::recheck)
+                    .orElse(Duration.ZERO)
+                    .toSeconds());
         }
 
         assertThat(waits).containsExactly(0L, 0L, 8L, 16L, 32L);
@@ -110,14 +115,42 @@ class StepTest {
     }
 
     private static Run run(int attempt, long revision, Execution execution) {
-        var compiled = new Compilation(new Traits("KIND", execution, false, true, List.of(), null), List.of(), List.of(), List.of(), List.of());
-        return new Run(new RunOrder(attempt, RunReason.SUBMITTED, revision, 1, null, false), NOW, revision, compiled, null, null, null, 0, false);
+        var compiled = new Compilation(
+                new Traits("KIND", execution, false, true, List.of(), null),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+        return new Run(
+                new RunOrder(attempt, RunReason.SUBMITTED, revision, 1, null, false),
+                NOW,
+                revision,
+                compiled,
+                null,
+                null,
+                null,
+                0,
+                false);
     }
 
     private static Statement statement(Execution execution) {
         return new Statement(
-                "prod", "job", new Metadata("uid", NOW, NOW, Map.of(), Map.of()), new Actor("user", Origin.HTTP, true),
-                new StatementSpec("SQL", "", 1, false, Map.of(), Map.of(), null), Phase.RUNNING, "",
-                new ArrayList<>(List.of(run(1, 1, execution))), List.of(), List.of(), List.of(), null, null, false, 1L, 1L, 1);
+                "prod",
+                "job",
+                new Metadata("uid", NOW, NOW, Map.of(), Map.of()),
+                new Actor("user", Origin.HTTP, true),
+                new StatementSpec("SQL", "", 1, false, Map.of(), Map.of(), null),
+                Phase.RUNNING,
+                "",
+                new ArrayList<>(List.of(run(1, 1, execution))),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                false,
+                1L,
+                1L,
+                1);
     }
 }
