@@ -72,6 +72,11 @@ public final class Field {
         return scalar.text();
     }
 
+    /** Go clients send an empty string for a field that they leave unset. */
+    public Optional<String> nonEmptyText() {
+        return optional(Field::text).filter(text -> !text.isEmpty());
+    }
+
     public boolean flag() {
         JsonNode typed = scalar("true or false").typed();
         if (!typed.isBoolean()) {

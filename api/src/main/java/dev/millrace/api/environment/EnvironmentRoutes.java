@@ -53,7 +53,7 @@ public final class EnvironmentRoutes {
                 .orElseGet(() -> Resources.name(body));
         Field defaults = body.get("statementDefaults");
         EnvironmentSpec spec = new EnvironmentSpec(
-                body.get("kubernetesNamespace").orNull(Field::text),
+                body.get("kubernetesNamespace").nonEmptyText().orElse(null),
                 body.get("kubernetesClusterName").orNull(Field::text),
                 body.get("flinkApplicationDefaults").json(),
                 body.get("computePoolDefaults").json(),

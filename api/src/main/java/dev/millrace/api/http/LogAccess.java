@@ -1,5 +1,7 @@
 package dev.millrace.api.http;
 
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
@@ -8,6 +10,7 @@ import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.catalog.History;
 import dev.millrace.projections.statement.Statements;
+import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.request.AddArtifactVersion;
 import dev.millrace.schemas.statement.Statement;
@@ -39,12 +42,12 @@ public final class LogAccess {
     /** Returns once the change can be read, and throws the refusal if there is one. */
     @CanIgnoreReturnValue
     public Reply send(Exchange exchange, String environment, SpecificRecord request) {
-        return noted(exchange, commands.send(environment, request, exchange.caller()));
+        return answering(exchange, request, commands.send(environment, request, exchange.caller()));
     }
 
     /** The file is committed to the blob store only if the request passes its checks. */
     public Reply upload(Exchange exchange, AddArtifactVersion request, BlobStore.Staged file) {
-        return noted(exchange, commands.upload(exchange.environment(), request, file, exchange.caller()));
+        return answering(exchange, request, commands.upload(exchange.environment(), request, file, exchange.caller()));
     }
 
     /** The catalog as the command left it, whatever has happened since. */
@@ -98,7 +101,13 @@ public final class LogAccess {
         return projections.awaitStatement(exchange.environment(), uid, condition, limit);
     }
 
-    private static Reply noted(Exchange exchange, Reply reply) {
+    private static Reply answering(Exchange exchange, SpecificRecord request, Reply reply) {
+        if (!reply.getRequestType().equals(request.getSchema().getName())) {
+            throw new Refusal(
+                    UNPROCESSABLE,
+                    "This Idempotency-Key was already used for a %s request. Use a new key for each request."
+                            .formatted(reply.getRequestType()));
+        }
         exchange.revision(reply.getRevision());
         return reply;
     }

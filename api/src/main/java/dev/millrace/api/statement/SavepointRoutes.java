@@ -23,7 +23,6 @@ import dev.millrace.schemas.statement.SavepointSpec;
 import dev.millrace.schemas.statement.SavepointState;
 import dev.millrace.schemas.statement.Statement;
 import java.io.IOException;
-import java.util.Optional;
 
 /** A statement's savepoints. */
 public final class SavepointRoutes {
@@ -55,10 +54,10 @@ public final class SavepointRoutes {
 
     private void take(Exchange exchange) throws IOException {
         Field body = Resources.ofKind(exchange.optionalBody(), KIND);
-        String name = given(body.get("metadata").get("name")).orElseGet(() -> generatedName(exchange));
+        String name = body.get("metadata").get("name").nonEmptyText().orElseGet(() -> generatedName(exchange));
         Field spec = body.get("spec");
         SavepointSpec wanted = new SavepointSpec(
-                given(spec.get("path")).orElse(null),
+                spec.get("path").nonEmptyText().orElse(null),
                 spec.get("formatType")
                         .optional(format -> format.oneOf(SavepointFormat.class))
                         .orElse(SavepointFormat.CANONICAL),
@@ -83,11 +82,6 @@ public final class SavepointRoutes {
                 statement -> Lifecycle.savepoint(statement, name).isEmpty(),
                 StatementRoutes.SHORT_WAIT);
         exchange.replyEmpty(204);
-    }
-
-    /** Go clients send an empty string for a field that they leave unset. */
-    private static Optional<String> given(Field field) {
-        return field.optional(Field::text).filter(text -> !text.isEmpty());
     }
 
     /** Derived from the command's id, so that a repeated request names the same savepoint. */

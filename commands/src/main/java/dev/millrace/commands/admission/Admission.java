@@ -4,6 +4,7 @@ import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.pool.ClusterSpec;
+import dev.millrace.commands.secret.JsonSecrets;
 import dev.millrace.commands.secret.SecretFields;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.projections.LogState;
@@ -95,11 +96,12 @@ public final class Admission {
         EnvironmentSpec stored = catalog.environment()
                 .map(Environment::getSpec)
                 .orElseGet(() -> EnvironmentSpec.newBuilder().build());
+        var json = new JsonSecrets(secrets, name);
         return new EnvironmentSpec(
                 spec.getKubernetesNamespace(),
                 spec.getKubernetesClusterName(),
-                secrets.seal(name, spec.getFlinkApplicationDefaults(), stored.getFlinkApplicationDefaults()),
-                secrets.seal(name, spec.getComputePoolDefaults(), stored.getComputePoolDefaults()),
+                json.seal(spec.getFlinkApplicationDefaults(), stored.getFlinkApplicationDefaults()),
+                json.seal(spec.getComputePoolDefaults(), stored.getComputePoolDefaults()),
                 statements.configuration(name, spec.getDetachedDefaults(), stored.getDetachedDefaults()),
                 statements.configuration(name, spec.getInteractiveDefaults(), stored.getInteractiveDefaults()));
     }
@@ -116,8 +118,8 @@ public final class Admission {
         }
         String stored = catalog.pool(put.getName())
                 .map(pool -> pool.getSpec().getClusterSpec())
-                .orElse(null);
-        String clusterSpec = secrets.seal(catalog.environmentName(), spec.getClusterSpec(), stored);
+                .orElse("{}");
+        String clusterSpec = new JsonSecrets(secrets, catalog.environmentName()).seal(spec.getClusterSpec(), stored);
         return new PutComputePool(
                 put.getName(),
                 put.getMode(),

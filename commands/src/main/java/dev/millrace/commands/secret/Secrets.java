@@ -41,7 +41,7 @@ public final class Secrets {
         return text.contains(OPENING) ? SEALED.matcher(text).replaceAll(MASK) : text;
     }
 
-    /** For SQL, JSON and any other text. */
+    /** For SQL and any other text but JSON, which {@link JsonSecrets} keeps well formed. */
     public String seal(String environment, String text) {
         // Text that only looks sealed could be someone else's, copied from the log to have it opened.
         return text.contains(OPENING)

@@ -1,0 +1,60 @@
+package dev.millrace.commands.secret;
+
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.millrace.schemas.Refusal;
+import java.util.Map;
+
+/** Seals a free-form JSON object value by value. Sealed as one text, it could lose a quote and be JSON no more. */
+public record JsonSecrets(Secrets secrets, String environment) {
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+
+    /** Each value that has not changed stays as it is stored, whether it is given masked or in the clear. */
+    public String seal(String json, String stored) {
+        return seal("", parse(json), parse(stored)).toString();
+    }
+
+    private JsonNode seal(String key, JsonNode value, JsonNode stored) {
+        if (value instanceof ObjectNode object) {
+            for (Map.Entry<String, JsonNode> member : object.properties()) {
+                String name = member.getKey();
+                // Kubernetes writes an environment variable as {name: DB_PASSWORD, value: ...}.
+                String meaning = name.equals("value") ? object.path("name").asText(key) : name;
+                member.setValue(seal(meaning, member.getValue(), stored.path(name)));
+            }
+        } else if (value instanceof ArrayNode array) {
+            for (int i = 0; i < array.size(); i++) {
+                array.set(i, seal(key, array.get(i), stored.path(i)));
+            }
+        } else if (value.isTextual() || value.isNumber()) {
+            Map<String, String> old = stored.isTextual() ? Map.of(key, stored.asText()) : Map.of();
+            String sealed = requireNonNull(
+                    secrets.seal(environment, Map.of(key, value.asText()), old).get(key));
+            return sealed.equals(value.asText()) ? value : TextNode.valueOf(sealed);
+        }
+        return value;
+    }
+
+    private static JsonNode parse(String json) {
+        try {
+            if (JSON.readTree(json) instanceof ObjectNode object) {
+                return object;
+            }
+        } catch (JsonProcessingException expected) {
+            // Its message would quote the text, which may hold a secret.
+        }
+        throw new Refusal(INVALID, "An environment's defaults and a pool's clusterSpec must each be a JSON object.");
+    }
+}
