@@ -231,6 +231,8 @@ class StatementRulesTest {
         given.and(running("job", INSERT, true))
                 .when(new DeleteSavepoint("job", "before", false))
                 .thenEvents("SavepointChanged");
+        given.when(new ReportSavepoint(given.uid("job"), "before", null, null)).thenEvents("SavepointDeleted");
+        assertThat(Lifecycle.savepoint(given.statement("job"), "before")).isEmpty();
         given.when(redeploy).thenNothingChanges();
     }
 

@@ -4,7 +4,6 @@ import dev.millrace.compiler.pool.UnreachableException;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.command.ReportSavepoint;
 import dev.millrace.schemas.planner.PlannedJob;
-import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Run;
@@ -73,18 +72,11 @@ final class Reconciler {
         return AT_ONCE;
     }
 
-    /** An insert's compilation goes on record before its job exists, so the log knows all bytes that may write data. */
     private void compile(Statement statement) {
         PlannedJob plan = new RunCompilation(services, statement).compile();
-        if (plan == null) {
-            return;
-        }
-        Compilation compilation = plan.getCompilation();
-        driver = new RunDriver(services, statement, compilation, plan);
-        if (compilation.getTraits().getExecution() == Execution.QUERY) {
-            driver.launchQuery(statement);
-        } else {
-            new Outcomes(services, statement).status(Status.STARTING, compilation, null);
+        if (plan != null) {
+            driver = new RunDriver(services, statement, plan.getCompilation(), plan);
+            driver.begin(statement);
         }
     }
 

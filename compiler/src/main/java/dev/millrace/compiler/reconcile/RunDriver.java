@@ -77,13 +77,16 @@ final class RunDriver {
         };
     }
 
-    /** A query is launched first and recorded second, which keeps a commit out of the way to its first row. */
-    void launchQuery(Statement statement) {
+    /**
+     * Puts the plan's compilation on record. An insert's goes there before its job exists, so the log knows all bytes
+     * that may write data. A query is launched first, which keeps a commit out of the way to its first row.
+     */
+    void begin(Statement statement) {
         PlannedJob planned = requireNonNull(plan);
-        boolean held = statement.getSpec().getStopped() || new Jobs(services, statement).isPoolSuspended();
-        Status status = Status.STARTING;
+        Optional<Hold> hold = holdOn(statement);
+        Status status = hold.map(Hold::status).orElse(Status.STARTING);
         try {
-            if (!held) {
+            if (query && hold.isEmpty() && !statement.getSpec().getStopped()) {
                 status = statusOf(statement, submit(statement, planned));
             }
         } finally {
@@ -100,7 +103,7 @@ final class RunDriver {
     }
 
     private Duration launch(Statement statement) {
-        Optional<Hold> hold = Hold.onLaunchOf(statement, new Jobs(services, statement).isPoolSuspended(), now());
+        Optional<Hold> hold = holdOn(statement);
         if (hold.isPresent()) {
             new Outcomes(services, statement).status(hold.get().status(), null, null);
             return hold.get().recheck();
@@ -110,6 +113,10 @@ final class RunDriver {
             submit(statement, planned);
         }
         return AT_ONCE;
+    }
+
+    private Optional<Hold> holdOn(Statement statement) {
+        return Hold.onLaunchOf(statement, new Jobs(services, statement).isPoolSuspended(), now());
     }
 
     private JobReport submit(Statement statement, PlannedJob planned) {

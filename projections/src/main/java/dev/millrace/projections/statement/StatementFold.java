@@ -98,7 +98,7 @@ final class StatementFold {
                             index -> statement.getSavepoints().set(index, savepoint),
                             () -> statement.getSavepoints().add(savepoint));
         } else if (change instanceof SavepointDeleted deleted) {
-            statement.getSavepoints().removeIf(savepoint -> savepoint.getName().equals(deleted.getName()));
+            statement.setSavepoints(statement.getSavepoints().stream().filter(savepoint -> !savepoint.getName().equals(deleted.getName())).toList());
         } else if (change instanceof StatementDeleted) {
             statement.setDeleted(true);
         } else {
