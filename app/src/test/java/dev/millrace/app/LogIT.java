@@ -100,8 +100,8 @@ class LogIT {
         var engine = new Engine(ServerProcess.HOME.resolve("engine/target/lib"), folder, folder);
         planner = SHARED.add(new PlannerPool(engine, PlannerSettings.DEFAULTS));
         results = SHARED.add(new ResultServer(ResultServer.Settings.loopback()));
-        pools = SHARED.add(
-                new FlinkPools(engine, PoolSettings.defaults(folder.resolve("state")), results, new StatementLogs()));
+        var poolSettings = new PoolSettings(folder.resolve("state"), 8, 1, List.of("-XX:TieredStopAtLevel=1"));
+        pools = SHARED.add(new FlinkPools(engine, poolSettings, results, new StatementLogs()));
         var broker = SHARED.add(
                 EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of("log.cleaner.backoff.ms", "50")));
         kafka = Map.of("bootstrap.servers", broker.bootstrapServers());
