@@ -125,6 +125,8 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <!-- Here it could not see the Hadoop in a statement's JARs, yet would win over a copy among them. -->
+              <excludeArtifactIds>flink-hadoop-fs</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

@@ -117,6 +117,21 @@ class FunctionIsolationIT {
     }
 
     @Test
+    void aFunctionIsFoundAgainAfterAFailoverThatTheStatusCounts() {
+        registerF(scalar("""
+                if (new java.io.File("%s").mkdir()) throw new IllegalStateException("first try");
+                return s + "!";""".formatted(env.file("tried"))));
+        env.rows("CREATE TABLE sink (s STRING) WITH ('connector'='filesystem', 'path'='%s', 'format'='csv')"
+                .formatted(env.file("sink")));
+
+        Submitted insert = env.submit("INSERT INTO sink SELECT f(name) FROM users");
+
+        assertThat(insert.reach("COMPLETED").path("restarts").asInt()).isOne();
+        assertThat(insert.http().get("/exceptions").toString()).contains("first try");
+        assertThat(env.rows("SELECT * FROM sink")).containsExactly("ada!");
+    }
+
+    @Test
     void aFunctionThatExitsWhilePlannedFailsItsStatementAlone() {
         registerF(scalar("if (s.equals(\"quit\")) System.exit(7); return s;"));
 

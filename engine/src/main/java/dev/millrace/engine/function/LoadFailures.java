@@ -83,11 +83,11 @@ final class LoadFailures {
 
     private static String missing(String className, String source) {
         String advice =
-                "Class %s is missing from %s. Shade it into the JAR, or add its library with another JAR clause."
+                "Class %s is missing from %s. Shade it into the JAR, or add its library with another JAR clause or ADD JAR."
                         .formatted(className, source);
         return className.startsWith("org.apache.flink.")
                 ? advice
-                        + " If it belonged to an older Flink, build against Flink %s."
+                        + " If it was part of an older Flink, build against Flink %s."
                                 .formatted(EnvironmentInformation.getVersion())
                 : advice;
     }

@@ -25,7 +25,7 @@ final class NearestClasses {
                     .formatted(className);
         }
         String problem = "Class %s was not found in %s.".formatted(className, Jars.describe(jars));
-        List<String> nearest = nearest(className, jars);
+        List<String> nearest = nearest(className.replaceFirst("\\.(class|java)$", ""), jars);
         if (nearest.isEmpty()) {
             return problem + " There are no classes there: upload the compiled JAR, not its sources.";
         }

@@ -129,6 +129,7 @@ class FunctionInspectorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             Good$Wrods        | nearest classes there are com.example.Good$Words,
+            Good$Words.class  | nearest classes there are com.example.Good$Words,
             Good.Words        | written with a $: 'com.example.Good$Words'
             Good              | is not a function
             Bad$Abstract      | is abstract
