@@ -83,7 +83,9 @@ public final class CommandGateway implements AutoCloseable {
     public Reply upload(String environment, AddArtifactVersion add, BlobStore.Staged bytes, Caller caller) {
         var stored = new AtomicBoolean();
         return accepted(reply(environment, add, caller, catalog -> {
-            if (!stored.get()) {
+            // The decider is sure to refuse an outdated expectation, and the bytes would be left behind.
+            Long expected = caller.expectedRevision();
+            if (!stored.get() && (expected == null || expected >= catalog.revision())) {
                 admission.store(catalog, add, bytes);
                 stored.set(true);
             }

@@ -98,7 +98,9 @@ final class StatementFold {
                             index -> statement.getSavepoints().set(index, savepoint),
                             () -> statement.getSavepoints().add(savepoint));
         } else if (change instanceof SavepointDeleted deleted) {
-            statement.setSavepoints(statement.getSavepoints().stream().filter(savepoint -> !savepoint.getName().equals(deleted.getName())).toList());
+            statement.setSavepoints(statement.getSavepoints().stream()
+                    .filter(savepoint -> !savepoint.getName().equals(deleted.getName()))
+                    .toList());
         } else if (change instanceof StatementDeleted) {
             statement.setDeleted(true);
         } else {
