@@ -57,6 +57,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only orders the build: the engine runs in child JVMs and is never on this class path. -->
     <dependency>
       <groupId>dev.millrace</groupId>
