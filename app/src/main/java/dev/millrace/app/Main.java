@@ -1,6 +1,7 @@
 package dev.millrace.app;
 
 import dev.millrace.app.serve.ServeCommand;
+import dev.millrace.app.settings.Settings;
 import dev.millrace.schemas.Binary;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,7 +18,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Binary.trustGeneratedRecords();
-        System.exit(new CommandLine(new Main())
+        System.exit(Settings.addTo(new CommandLine(new Main()), System.getenv())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof CommandFailure)) {
                         throw failure;

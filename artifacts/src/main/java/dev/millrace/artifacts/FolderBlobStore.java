@@ -8,7 +8,6 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.millrace.schemas.Refusal;
 import java.io.File;
 import java.io.IOException;
@@ -19,6 +18,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -30,17 +30,31 @@ public final class FolderBlobStore implements BlobStore {
 
     private final Path folder;
     private final Path staging;
+    private final String stagedPrefix;
 
     /** When the blobs that this process hashed itself were written, so that a later change is still noticed. */
     private final Cache<String, FileTime> committed =
             CacheBuilder.newBuilder().maximumSize(1024).build();
 
-    /** Creates the folder, and removes what uploads cut short by a crash left in it. */
     public FolderBlobStore(Path folder) {
+        this(folder, "only");
+    }
+
+    /**
+     * Creates the folder, and removes what uploads cut short by a crash left in it.
+     *
+     * @param writer differs between processes that share the folder, and stays the same over a restart
+     */
+    public FolderBlobStore(Path folder, String writer) {
         this.folder = folder.toAbsolutePath();
         this.staging = this.folder.resolve("staging");
+        this.stagedPrefix = writer + ".";
+        long abandonedBefore = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
         try {
-            MoreFiles.deleteDirectoryContents(Files.createDirectories(staging), RecursiveDeleteOption.ALLOW_INSECURE);
+            MoreFiles.listFiles(Files.createDirectories(staging)).stream()
+                    .map(Path::toFile)
+                    .filter(file -> file.getName().startsWith(stagedPrefix) || file.lastModified() < abandonedBefore)
+                    .forEach(file -> remove(file.toPath()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -48,7 +62,7 @@ public final class FolderBlobStore implements BlobStore {
 
     @Override
     public Staged stage(InputStream content, long maxBytes) {
-        var staged = new StagedFile(staging.resolve(UUID.randomUUID().toString()));
+        var staged = new StagedFile(staging.resolve(stagedPrefix + UUID.randomUUID()));
         try {
             staged.receive(content, maxBytes);
             return staged;

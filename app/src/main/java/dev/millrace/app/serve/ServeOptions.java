@@ -1,7 +1,10 @@
 package dev.millrace.app.serve;
 
+import dev.millrace.app.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -9,19 +12,24 @@ import picocli.CommandLine.Option;
 /** The settings of a server. */
 public final class ServeOptions {
     static final int DEFAULT_PORT = 8080;
-    static final int DEFAULT_KAFKA_PORT = 9092;
 
     @Option(names = "--port", paramLabel = "PORT", description = "The HTTP port on 127.0.0.1. Default: 8080.")
     @Nullable
     Integer port;
 
     @Option(
-            names = "--kafka-port",
-            paramLabel = "PORT",
-            description =
-                    "The embedded broker's port. Default: the last one used; at first 9092, or a free one if --port is given.")
+            names = Settings.CONFIG,
+            paramLabel = "FILE",
+            description = "A YAML file of settings. MILLRACE_* variables override it, and flags override both.")
     @Nullable
-    Integer kafkaPort;
+    Path config;
+
+    @Option(
+            names = "--roles",
+            paramLabel = "ROLE",
+            split = ",",
+            description = "What this instance does: api, compiler, or both, which is the default.")
+    Set<InstanceRole> roles = EnumSet.allOf(InstanceRole.class);
 
     @Option(names = "--data-dir", paramLabel = "DIR", description = "Holds all state. Default: ${DEFAULT-VALUE}.")
     Path dataFolder = Path.of("data");
@@ -43,20 +51,26 @@ public final class ServeOptions {
     @Option(
             names = "--compile-limit",
             paramLabel = "DURATION",
-            description = "How long one compile may take. Default: ${DEFAULT-VALUE}.")
+            description = "How long one compile may take. Default: 20s.")
     Duration compileLimit = Duration.ofSeconds(20);
 
     @Option(
             names = "--unread-query-limit",
             paramLabel = "DURATION",
-            description = "A query whose rows nobody asks for is stopped after this long. Default: ${DEFAULT-VALUE}.")
+            description = "A query whose rows nobody asks for is stopped after this long. Default: 10m.")
     Duration unreadQueryLimit = Duration.ofMinutes(10);
 
     @Option(
             names = "--statement-retention",
             paramLabel = "DURATION",
-            description = "Finished statements that wrote no data are purged after this long. Default: P7D.")
+            description = "Finished statements that wrote no data are purged after this long. Default: 7d.")
     Duration statementRetention = Duration.ofDays(7);
+
+    @Mixin
+    KafkaOptions kafka = new KafkaOptions();
+
+    @Mixin
+    StorageOptions storage = new StorageOptions();
 
     @Mixin
     PoolOptions pools = new PoolOptions();

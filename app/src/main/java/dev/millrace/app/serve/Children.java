@@ -1,0 +1,39 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.compiler.logs.StatementLogs;
+import dev.millrace.compiler.planner.PlannerPool;
+import dev.millrace.compiler.planner.PlannerSettings;
+import dev.millrace.compiler.pool.FlinkPools;
+import dev.millrace.compiler.process.Engine;
+import dev.millrace.compiler.results.ResultServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * The child JVMs, and what receives their rows and log lines.
+ *
+ * @param planner needed in every role, since admission has classes checked by it
+ * @param pools empty without the compiler role
+ */
+record Children(PlannerPool planner, Optional<FlinkPools> pools, ResultServer results, StatementLogs logs) {
+    /** Returns at once; they warm up in the background. */
+    static Children start(ServeOptions options, DataFolder data, Resources resources) throws IOException {
+        var engine = new Engine(Path.of(System.getProperty("millrace.engine")), data.scratch(), data.logs());
+        PlannerPool planner = resources.add(new PlannerPool(engine, plannerSettings(options)));
+        var logs = new StatementLogs();
+        ResultServer results = resources.add(new ResultServer(options.pools.results()));
+        if (!options.roles.contains(InstanceRole.COMPILER)) {
+            return new Children(planner, Optional.empty(), results, logs);
+        }
+        FlinkPools pools = resources.add(
+                new FlinkPools(engine, options.pools.pools(options.storage.jobState(data)), results, logs));
+        pools.start();
+        return new Children(planner, Optional.of(pools), results, logs);
+    }
+
+    private static PlannerSettings plannerSettings(ServeOptions options) {
+        PlannerSettings settings = PlannerSettings.DEFAULTS.withTimeLimit(options.compileLimit);
+        return options.classAllowlist == null ? settings : settings.withClassAllowlist(options.classAllowlist);
+    }
+}

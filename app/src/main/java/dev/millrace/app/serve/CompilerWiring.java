@@ -1,0 +1,30 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.compiler.CompilerConsumer;
+import dev.millrace.compiler.compile.StatementCompiler;
+import dev.millrace.compiler.pool.Pools;
+import dev.millrace.compiler.reconcile.Services;
+import java.time.Clock;
+
+/** Starts the compiler role. */
+final class CompilerWiring {
+    private CompilerWiring() {}
+
+    static CompilerConsumer start(Parts parts, Pools pools, Resources resources) {
+        LogServices log = parts.log();
+        var services = new Services(
+                log.projections(),
+                log.commands(),
+                log.admission(),
+                new StatementCompiler(parts.children().planner(), parts.blobs(), parts.secrets()),
+                pools,
+                parts.children().results().results(),
+                parts.secrets(),
+                Clock.systemUTC(),
+                parts.options().unreadQueryLimit);
+        CompilerConsumer compiler =
+                resources.add(new CompilerConsumer(log.log(), services, parts.options().statementRetention));
+        compiler.start();
+        return compiler;
+    }
+}

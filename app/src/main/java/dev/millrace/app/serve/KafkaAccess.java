@@ -1,0 +1,54 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.app.broker.EmbeddedBroker;
+import dev.millrace.app.broker.KafkaCluster;
+import dev.millrace.app.broker.Ports;
+import dev.millrace.projections.log.LogSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * The way to the log: through an existing cluster, or a broker in this process.
+ *
+ * @param embeddedPort empty for an existing cluster
+ */
+record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embeddedPort) {
+    static final String REMEMBERED_PORT = "kafka-port";
+
+    /** Finds what is wrong with the settings before anything costly is started. */
+    static KafkaAccess check(ServeOptions options, DataFolder data) throws IOException, InterruptedException {
+        KafkaOptions kafka = options.kafka;
+        Optional<String> cluster = kafka.cluster();
+        OptionalInt port = cluster.isPresent() ? OptionalInt.empty() : OptionalInt.of(embeddedPort(options, data));
+        String address = cluster.orElseGet(() -> "127.0.0.1:" + port.getAsInt());
+        var log = new LogSettings(
+                kafka.clientProperties(address),
+                kafka.topics(),
+                kafka.partitions(),
+                data.instanceId(),
+                data.stateStores());
+        if (cluster.isPresent()) {
+            KafkaCluster.connect(log.clientProperties()).close();
+        }
+        return new KafkaAccess(address, log, port);
+    }
+
+    void startBrokerIfEmbedded(DataFolder data, Resources resources) throws Exception {
+        if (embeddedPort.isPresent()) {
+            resources.add(EmbeddedBroker.start(data.kafka(), embeddedPort.getAsInt(), Map.of()));
+        }
+    }
+
+    /** Tables name the broker's address, so it has to stay the same. */
+    private static int embeddedPort(ServeOptions options, DataFolder data) throws IOException {
+        int port = options.kafka.port != null
+                ? options.kafka.port
+                : data.recall(REMEMBERED_PORT)
+                        .map(Integer::valueOf)
+                        .orElseGet(() -> options.port == null ? KafkaOptions.DEFAULT_PORT : Ports.free());
+        data.remember(REMEMBERED_PORT, String.valueOf(Server.requireFree(port, "--kafka-port")));
+        return port;
+    }
+}

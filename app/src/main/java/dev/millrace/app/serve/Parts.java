@@ -1,0 +1,45 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.app.CommandFailure;
+import dev.millrace.app.broker.KafkaCluster;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.secret.KeyFile;
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.compiler.compile.PlannerClassChecker;
+import java.io.IOException;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.KafkaException;
+
+/** What every role is built on, running. */
+record Parts(
+        ServeOptions options,
+        DataFolder data,
+        KafkaAccess kafka,
+        BlobStore blobs,
+        Secrets secrets,
+        Children children,
+        LogServices log) {
+    static Parts start(ServeOptions options, DataFolder data, Resources resources) throws Exception {
+        KafkaAccess kafka = KafkaAccess.check(options, data);
+        BlobStore blobs = options.storage.openBlobs(data);
+        // The children warm up while the broker starts.
+        Children children = Children.start(options, data, resources);
+        Secrets secrets = openSecrets(options, data);
+        kafka.startBrokerIfEmbedded(data, resources);
+        var classes = new PlannerClassChecker(children.planner(), blobs);
+        try {
+            var log = LogServices.start(kafka.log(), blobs, classes, secrets, resources);
+            return new Parts(options, data, kafka, blobs, secrets, children, log);
+        } catch (KafkaException | CompletionException e) {
+            throw KafkaCluster.failure(kafka.log().clientProperties(), e);
+        }
+    }
+
+    private static Secrets openSecrets(ServeOptions options, DataFolder data) {
+        try {
+            return new Secrets(KeyFile.open(options.storage.secretKey(data)));
+        } catch (IOException e) {
+            throw new CommandFailure("Cannot use the key file %s: %s".formatted(options.storage.secretKey(data), e), e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.millrace.app.settings;
+
+import dev.millrace.app.CommandFailure;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * Gives each option of a command that has {@value #CONFIG} two more sources: a YAML file, and above it the
+ * environment. What they hold is parsed as further flags, so an option is declared, converted and checked once.
+ */
+public final class Settings {
+    public static final String CONFIG = "--config";
+
+    private Settings() {}
+
+    public static CommandLine addTo(CommandLine root, Map<String, String> environment) {
+        return root.registerConverter(Duration.class, Durations::parse)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((misuse, arguments) -> reportMisuse(misuse))
+                .setExecutionStrategy(parsed -> new CommandLine.RunLast().execute(complete(parsed, environment)));
+    }
+
+    private static ParseResult complete(ParseResult flags, Map<String, String> environment) {
+        ParseResult command = flags;
+        while (command.hasSubcommand()) {
+            command = command.subcommand();
+        }
+        if (command.commandSpec().findOption(CONFIG) == null || command.isUsageHelpRequested()) {
+            return flags;
+        }
+        try {
+            return parseAgain(flags, notGivenAsFlags(command, environment));
+        } catch (CommandFailure e) {
+            throw new ExecutionException(command.commandSpec().commandLine(), e.toString(), e);
+        }
+    }
+
+    private static List<Setting> notGivenAsFlags(ParseResult command, Map<String, String> environment) {
+        var keys = new Keys(command.commandSpec());
+        List<Setting> variables = Variables.read(environment, keys);
+        Map<List<Object>, Setting> winners = new LinkedHashMap<>();
+        Path file = configFile(command, variables);
+        Stream.concat(file == null ? Stream.empty() : SettingsFile.read(file, keys).stream(), variables.stream())
+                .filter(setting -> !setting.isOverriddenIn(command))
+                .forEach(setting -> winners.put(setting.identity(), setting));
+        return List.copyOf(winners.values());
+    }
+
+    private static @Nullable Path configFile(ParseResult command, List<Setting> variables) {
+        return command.matchedOptionValue(
+                CONFIG,
+                variables.stream()
+                        .filter(setting -> setting.option().longestName().equals(CONFIG))
+                        .map(setting -> Path.of(setting.values().get(0)))
+                        .findAny()
+                        .orElse(null));
+    }
+
+    private static ParseResult parseAgain(ParseResult flags, List<Setting> settings) {
+        if (settings.isEmpty()) {
+            return flags;
+        }
+        List<String> arguments = new ArrayList<>(flags.originalArgs());
+        settings.forEach(setting -> arguments.addAll(setting.asFlags()));
+        try {
+            return flags.commandSpec().commandLine().parseArgs(arguments.toArray(String[]::new));
+        } catch (ParameterException e) {
+            String origin = settings.stream()
+                    .filter(setting -> e.getArgSpec() instanceof OptionSpec option && option.equals(setting.option()))
+                    .map(setting -> setting.origin() + ": ")
+                    .findFirst()
+                    .orElse("");
+            throw new CommandFailure(origin + e.getMessage(), e);
+        }
+    }
+
+    /** Picocli would follow the message with the whole usage, which scrolls it out of sight. */
+    private static int reportMisuse(ParameterException misuse) {
+        CommandLine command = misuse.getCommandLine();
+        String problem = String.valueOf(misuse.getMessage()).replaceFirst("\\.$", "");
+        if (misuse instanceof CommandLine.UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            String name = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
+            problem = "Unknown option " + name
+                    + new Keys(command.getCommandSpec())
+                            .nearest(name)
+                            .map(key -> ". The nearest is --" + key)
+                            .orElse("");
+        }
+        command.getErr()
+                .printf(
+                        "millrace: %s. See %s --help.%n",
+                        problem, command.getCommandSpec().qualifiedName());
+        return command.getCommandSpec().exitCodeOnInvalidInput();
+    }
+}
