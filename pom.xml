@@ -24,6 +24,7 @@
     <module>compiler</module>
     <module>api</module>
     <module>engine</module>
+    <module>examples</module>
     <module>app</module>
   </modules>
 

@@ -82,6 +82,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only orders the build: the demo uploads this JAR. -->
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-examples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-testkit</artifactId>

@@ -1,5 +1,6 @@
 package dev.millrace.app;
 
+import dev.millrace.app.demo.DemoCommand;
 import dev.millrace.app.serve.ServeCommand;
 import dev.millrace.app.settings.Settings;
 import dev.millrace.schemas.Binary;
@@ -12,7 +13,7 @@ import picocli.CommandLine.ScopeType;
         description = "A function catalog and statement service for Flink SQL.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class})
+        subcommands = {ServeCommand.class, DemoCommand.class})
 public final class Main {
     private Main() {}
 

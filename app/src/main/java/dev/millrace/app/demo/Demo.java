@@ -1,0 +1,126 @@
+package dev.millrace.app.demo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.client.EnvironmentClient;
+import dev.millrace.app.client.JsonClient;
+import dev.millrace.app.client.SubmittedStatement;
+import dev.millrace.app.client.TextTable;
+import dev.millrace.app.serve.Server;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import picocli.CommandLine.Help.Ansi;
+
+/** Does the main job as any client would, and tells it. A second run finds everything in place and changes nothing. */
+final class Demo {
+    private static final String POOL = "pool";
+
+    private final Server server;
+    private final Path project;
+    private final EnvironmentClient prod;
+
+    Demo(Server server, Path project) {
+        this.server = server;
+        this.project = project;
+        this.prod = new EnvironmentClient(new JsonClient(server.url()), "prod");
+    }
+
+    void run() throws ExecutionException, InterruptedException {
+        uploadJar();
+        createTable();
+        callFunctions();
+        showHistory();
+    }
+
+    void suggestNextSteps() {
+        heading("Your turn. Millrace stays up until you press Ctrl-C.");
+        show("""
+                E=%s
+                curl $E/statements -d '{"metadata": {"name": "q1"}, "spec": {"statement": "SELECT to_upper(city) FROM users"}}'
+                curl $E/statements/q1/results
+                curl $E/functions
+                """.formatted(server.url() + prod.path()));
+        System.out.println("\nTo write a function of your own, start from examples/udfs/README.md.");
+    }
+
+    private void uploadJar() {
+        heading("1. Upload a JAR to the environment prod");
+        prod.createIfMissing();
+        prod.createLocalPoolIfMissing(POOL);
+        JsonNode status =
+                prod.upload("udfs.jar", project.resolve("target/udfs.jar")).path("status");
+        show("examples/udfs/target/udfs.jar is %s, and holds:"
+                .formatted(status.path("uri").asText()));
+        showFields(List.of("class", "kind"), status.path("functions"), "/className", "/kind");
+    }
+
+    private void createTable() throws ExecutionException, InterruptedException {
+        long records = UsersTopic.feed(server.bootstrapServers());
+        heading("2. Make a table of a Kafka topic with %d records".formatted(records));
+        execute("""
+                CREATE TABLE IF NOT EXISTS users (name STRING, city STRING, age INT, skills STRING) WITH (
+                  'connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s',
+                  'format' = 'json', 'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset');
+                """.formatted(UsersTopic.NAME, server.bootstrapServers()));
+    }
+
+    private void callFunctions() {
+        heading("3. Register a scalar, a table and an aggregate function, and call them");
+        register("to_upper", "ToUpperCase");
+        execute("SELECT to_upper(name) AS name_upper FROM users;");
+        System.out.println();
+        register("split_list", "SplitList");
+        execute("SELECT name, skill FROM users, LATERAL TABLE(split_list(skills)) AS s(skill);");
+        System.out.println();
+        register("median", "Median");
+        execute("SELECT city, median(age) AS median_age FROM users GROUP BY city;");
+    }
+
+    private void showHistory() {
+        heading("4. Read the catalog's history: every change is an event in Kafka");
+        showFields(
+                List.of("revision", "event", "object", "by", "at"),
+                prod.list("history"),
+                "/revision",
+                "/type",
+                "/object/name",
+                "/principal",
+                "/timestamp");
+    }
+
+    private void register(String function, String className) {
+        execute("CREATE FUNCTION IF NOT EXISTS %s AS 'com.example.%s' USING JAR 'cmf://prod/udfs.jar';"
+                .formatted(function, className));
+    }
+
+    private void execute(String sql) {
+        sql.lines().forEach(line -> show(Ansi.AUTO.string("@|cyan " + line + "|@")));
+        SubmittedStatement statement = prod.submit(sql, POOL, Map.of());
+        List<JsonNode> rows = statement.finalRows();
+        if (!statement.columns().isEmpty()) {
+            var table = new TextTable(statement.columns());
+            rows.forEach(row -> table.add(
+                    row.valueStream().map(value -> value.asText("NULL")).toList()));
+            show(table.toString());
+        }
+    }
+
+    private static void showFields(List<String> header, Iterable<JsonNode> items, String... pointers) {
+        var table = new TextTable(header);
+        for (JsonNode item : items) {
+            table.add(List.of(pointers).stream()
+                    .map(field -> item.at(field).asText())
+                    .toList());
+        }
+        show(table.toString());
+    }
+
+    private static void heading(String text) {
+        System.out.println(Ansi.AUTO.string("\n@|bold " + text + "|@"));
+    }
+
+    private static void show(String text) {
+        System.out.print(text.indent(2));
+    }
+}
