@@ -61,7 +61,7 @@ final class PoolRig implements AutoCloseable {
     PoolRig(Path folder, TestJar functions) throws IOException {
         Path libraries = Path.of(System.getProperty("millrace.home"), "engine/target/lib");
         var engine = new Engine(libraries, folder.resolve("work"), folder.resolve("logs"));
-        var quickStart = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        var quickStart = List.of("-XX:TieredStopAtLevel=1");
         results = server.results();
         pools = new FlinkPools(engine, new PoolSettings(folder.resolve("state"), SLOTS, 1, quickStart), server, logs);
         pools.onChange(changed::add);

@@ -35,7 +35,7 @@ record PoolLaunch(String cluster, Launch process, SpecificRecord opening) {
         var configuration = memory(SHARED_MANAGED_PER_SLOT * settings.slots(), 96 * MB);
         return new PoolLaunch(
                 "The local Flink cluster",
-                launch("pool", List.of("-Xms128m", "-XX:MaxDirectMemorySize=1g"), settings),
+                launch("pool", List.of("-XX:MaxDirectMemorySize=1g"), settings),
                 new OpenLocal(settings.slots(), configuration));
     }
 
@@ -76,7 +76,13 @@ record PoolLaunch(String cluster, Launch process, SpecificRecord opening) {
     }
 
     private static Launch launch(String name, List<String> sizing, PoolSettings settings) {
-        List<String> options = new ArrayList<>(settings.jvmOptions());
+        // Loading each job's classes would otherwise set off full collections.
+        List<String> options = new ArrayList<>(List.of("-XX:MetaspaceSize=128m"));
+        if (settings.jvmOptions().stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+            // G1 answers a burst of rows by growing to gigabytes; this heap grows only with what jobs keep.
+            options.addAll(List.of("-XX:+UseSerialGC", "-Xmn64m"));
+        }
+        options.addAll(settings.jvmOptions());
         options.addAll(sizing);
         if (Runtime.version().feature() < 24) {
             options.add("-Djava.security.manager=allow");

@@ -94,9 +94,13 @@ final class FunctionLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
                 event.getLevel().toString(),
                 event.getLoggerName().equals(PRINTED) ? "console" : StringUtils.left(event.getLoggerName(), 256),
                 StringUtils.abbreviate(message, MAX_MESSAGE_CHARS));
-        // Only the newest lines are kept anyway, so a flood costs old lines and never holds a job up.
-        while (!unsent.offer(line)) {
-            unsent.poll();
+        try {
+            // Dropping lines instead would let one job's flood cost another job its own.
+            if (!unsent.offer(line)) {
+                unsent.put(line);
+            }
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
         }
     }
 
