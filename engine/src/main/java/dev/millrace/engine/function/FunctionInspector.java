@@ -2,6 +2,7 @@ package dev.millrace.engine.function;
 
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
+import dev.millrace.engine.CatalogManagers;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.FunctionKind;
 import dev.millrace.schemas.planner.FunctionInspected;
@@ -13,11 +14,8 @@ import java.lang.reflect.Modifier;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.catalog.CatalogStoreHolder;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
-import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.table.functions.UserDefinedFunctionHelper;
 import org.apache.flink.table.types.inference.SystemTypeInference;
@@ -127,17 +125,7 @@ public final class FunctionInspector {
     }
 
     private DataTypeFactory typeFactory() {
-        var configuration = new Configuration();
-        return CatalogManager.newBuilder()
-                .classLoader(code.loader())
-                .config(configuration)
-                .defaultCatalog("none", new GenericInMemoryCatalog("none"))
-                .catalogStoreHolder(CatalogStoreHolder.newBuilder()
-                        .classloader(code.loader())
-                        .config(configuration)
-                        .catalogStore(new GenericInMemoryCatalogStore())
-                        .build())
-                .build()
+        return CatalogManagers.of("none", new GenericInMemoryCatalog("none"), new Configuration(), code.loader())
                 .getDataTypeFactory();
     }
 

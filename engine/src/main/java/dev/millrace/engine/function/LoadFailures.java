@@ -6,12 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** Puts the JVM's reasons for not loading a class into words that say what to do. */
 final class LoadFailures {
-    private static final int MAX_CAUSES = 50;
     private static final int CLASS_VERSION_OF_JAVA_0 = 44;
     private static final Pattern TOO_NEW = Pattern.compile("(\\S+) has been compiled .*?class file version (\\d+)");
 
@@ -19,9 +18,7 @@ final class LoadFailures {
 
     /** The failure and its causes, outermost first. */
     static List<Throwable> causes(Throwable failure) {
-        return Stream.iterate(failure, cause -> cause != null, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
+        return ExceptionUtils.getThrowableList(failure);
     }
 
     /** Empty unless a class failed to load or link. The deepest cause is the most exact. */

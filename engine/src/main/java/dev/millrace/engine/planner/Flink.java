@@ -7,11 +7,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.internal.TableEnvironmentImpl;
-import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.catalog.CatalogManager;
-import org.apache.flink.table.catalog.CatalogStoreHolder;
 import org.apache.flink.table.catalog.FunctionCatalog;
-import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
 import org.apache.flink.table.delegation.Executor;
 import org.apache.flink.table.delegation.Planner;
 import org.apache.flink.table.delegation.PlannerFactory;
@@ -55,19 +52,6 @@ final class Flink extends TableEnvironmentImpl {
         var functions = new FunctionCatalog(config, resources, functionScope, modules);
         var parts = new PlannerFactory.DefaultPlannerContext(executor, config, loader, modules, catalogs, functions);
         return new Flink(parts, resources, PLANNERS.create(parts), streaming);
-    }
-
-    static CatalogManager managerOf(String name, Catalog catalog, Configuration configuration, ClassLoader loader) {
-        return CatalogManager.newBuilder()
-                .classLoader(loader)
-                .config(configuration)
-                .defaultCatalog(name, catalog)
-                .catalogStoreHolder(CatalogStoreHolder.newBuilder()
-                        .catalogStore(new GenericInMemoryCatalogStore())
-                        .config(configuration)
-                        .classloader(loader)
-                        .build())
-                .build();
     }
 
     List<Transformation<?>> optimize(List<ModifyOperation> sinks) {

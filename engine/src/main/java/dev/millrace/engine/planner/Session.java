@@ -2,6 +2,7 @@ package dev.millrace.engine.planner;
 
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 
+import dev.millrace.engine.CatalogManagers;
 import dev.millrace.engine.function.UserCode;
 import dev.millrace.engine.planner.catalog.CatalogClient;
 import dev.millrace.engine.planner.catalog.Connectors;
@@ -41,8 +42,8 @@ final class Session {
         catalog = new EnvironmentCatalog(client, functions, dependencies, this::flink);
 
         Configuration configuration = settings.toConfiguration();
-        CatalogManager catalogs = Flink.managerOf(client.catalogName(), catalog, configuration, code.loader());
-        CatalogManager functionScope = Flink.managerOf(client.catalogName(), catalog, configuration, code.loader());
+        CatalogManager catalogs = CatalogManagers.of(client.catalogName(), catalog, configuration, code.loader());
+        CatalogManager functionScope = CatalogManagers.of(client.catalogName(), catalog, configuration, code.loader());
         functionSearch =
                 new FunctionSearch(functions, functionScope, this::currentDatabase, FlinkInternals.PLANNER_BUILT_INS);
         functionSearch.loadModule(connectors.factoryIdentifier(), connectors);
