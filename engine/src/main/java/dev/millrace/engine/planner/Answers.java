@@ -77,7 +77,7 @@ final class Answers {
                 .orElseThrow(() -> new Refusal(
                         NOT_FOUND,
                         "Function '%s' does not exist in the catalog. SHOW USER FUNCTIONS lists those that do."
-                                .formatted(identifier.asSummaryString()))));
+                                .formatted(name))));
     }
 
     /** Flink's own rows, and what registration found out. No JAR is loaded. */

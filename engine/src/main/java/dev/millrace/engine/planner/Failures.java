@@ -6,6 +6,7 @@ import dev.millrace.engine.planner.catalog.CatalogClient.UnansweredException;
 import dev.millrace.engine.planner.catalog.Views.BrokenViewException;
 import dev.millrace.engine.planner.script.Sql;
 import dev.millrace.schemas.Refusal;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -64,14 +65,17 @@ final class Failures {
 
     private String flinksCause(List<Throwable> causes, boolean inStatement) {
         List<String> messages = messagesOf(causes);
-        Optional<String> syntax = messages.stream()
-                .flatMap(message -> Wording.syntax(message).stream())
+        Optional<Throwable> unparsed = causes.stream()
+                .filter(cause -> cause.getClass().getSimpleName().equals("SqlParseException"))
                 .findFirst();
-        if (syntax.isPresent()) {
-            return sql.inScript(syntax.get());
+        if (unparsed.isPresent()) {
+            String position = Objects.toString(FlinkInternals.call(unparsed.get(), "getPos"), "line 1, column 1");
+            return sql.inScript(
+                    SyntaxErrors.describe(String.valueOf(unparsed.get().getMessage()), position));
         }
         String innermost = POSITION.matcher(innermostMessage(causes)).replaceFirst("");
-        String cause = Wording.call(messages, session.functions).orElseGet(() -> Wording.plain(innermost));
+        Optional<BadCall> call = BadCall.find(messages, session.functions);
+        String cause = call.map(BadCall::explanation).orElseGet(() -> Wording.plain(innermost));
         Optional<Matcher> table = first(TABLE, messages);
         if (table.isPresent()) {
             return "%s This is in the options for %s table '%s'."
@@ -80,8 +84,11 @@ final class Failures {
         // An expression of a table is parsed apart from the statement, so its positions mean nothing there.
         boolean inExpression = messages.stream().anyMatch(message -> message.startsWith("Invalid SQL expression"));
         return first(POSITION, messages)
-                .filter(position -> inStatement && !inExpression)
-                .map(position -> Wording.located(cause, sql.inScript(position.group(1))))
+                .map(position -> position.group(1))
+                .filter(position -> !inExpression)
+                .or(() -> call.flatMap(bad -> sql.positionOfCall(bad.function())))
+                .filter(position -> inStatement)
+                .map(position -> Wording.located(cause, sql.inScript(position)))
                 .orElse(cause);
     }
 
@@ -90,15 +97,14 @@ final class Failures {
     }
 
     private static String innermostMessage(List<Throwable> causes) {
-        List<String> messages = messagesOf(causes);
         Throwable root = causes.get(causes.size() - 1);
-        if (root.getMessage() == null && root.getStackTrace().length > 0) {
-            return "Flink cannot plan this statement: %s in %s".formatted(root, root.getStackTrace()[0].getClassName());
+        if (root.getMessage() == null || root instanceof IOException || root instanceof NullPointerException) {
+            return "Flink cannot plan this statement: " + root;
         }
-        String innermost = messages.isEmpty() ? root.toString() : messages.get(messages.size() - 1);
+        String innermost = root.getMessage();
         // The reason why a value does not parse says nothing of its key.
-        return messages.stream()
-                .filter(message -> message.startsWith("Invalid value for option") && !message.equals(innermost))
+        return messagesOf(causes).stream()
+                .filter(message -> message.startsWith("Could not parse value") && !message.equals(innermost))
                 .findFirst()
                 .map(option -> option + " " + innermost)
                 .orElse(innermost);

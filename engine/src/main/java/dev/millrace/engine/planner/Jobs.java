@@ -11,8 +11,11 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.QueryOperation;
@@ -40,7 +43,9 @@ final class Jobs {
                 .setUpsertColumns(sink.isAppendOnly() ? List.of() : UpsertColumns.of(query))
                 .setResultSchema(ResultSchemas.toJson(query.getResolvedSchema()))
                 .build();
-        return job(traits, flink.toStreamGraph(plan, "query"));
+        StreamGraph graph = flink.toStreamGraph(plan, "query");
+        reuseRowsIfSafe(graph);
+        return job(traits, graph);
     }
 
     PlannedJob insert(String sqlKind, List<ModifyOperation> inserts) {
@@ -83,8 +88,25 @@ final class Jobs {
     private static boolean isBounded(List<Transformation<?>> plan) {
         return plan.stream()
                 .flatMap(sink -> sink.getTransitivePredecessors().stream())
-                .noneMatch(step -> step instanceof WithBoundedness source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+                .noneMatch(Jobs::isEndless);
+    }
+
+    /** Flink declares input formats endless in streaming mode, though they end. VALUES is one. */
+    private static boolean isEndless(Transformation<?> step) {
+        boolean inputFormat = step instanceof LegacySourceTransformation<?> legacy
+                && legacy.getOperatorFactory() instanceof InputFormatOperatorFactory;
+        return !inputFormat
+                && step instanceof WithBoundedness source
+                && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    /** Spares a copy of each row between operators. Without state, none of Flink's own holds on to a row. */
+    private void reuseRowsIfSafe(StreamGraph graph) {
+        if (flink.getConfig().getOptional(PipelineOptions.OBJECT_REUSE).isEmpty()
+                && session.code.factoryJars().isEmpty()
+                && graph.getStreamNodes().stream().allMatch(node -> node.getStateKeySerializer() == null)) {
+            graph.getExecutionConfig().enableObjectReuse();
+        }
     }
 
     private static String targetsOf(List<ModifyOperation> inserts) {

@@ -24,7 +24,7 @@ final class QuerySink implements DynamicTableSink {
     private final QueryOperation query;
     private final ResolvedSchema schema;
     private final ResultSink results;
-    private boolean appendOnly = true;
+    private boolean appendOnly;
 
     QuerySink(QueryOperation query, ZoneId zone) {
         this.query = query;
@@ -59,7 +59,8 @@ final class QuerySink implements DynamicTableSink {
 
     @Override
     public ChangelogMode getChangelogMode(ChangelogMode requested) {
-        appendOnly &= requested.containsOnly(RowKind.INSERT);
+        // The optimizer asks with the plan's kinds of change. Other callers probe with all of them.
+        appendOnly |= requested.containsOnly(RowKind.INSERT);
         return results.getChangelogMode(requested);
     }
 

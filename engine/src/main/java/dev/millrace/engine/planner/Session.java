@@ -1,7 +1,5 @@
 package dev.millrace.engine.planner;
 
-import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
-
 import dev.millrace.engine.CatalogManagers;
 import dev.millrace.engine.function.UserCode;
 import dev.millrace.engine.planner.catalog.CatalogClient;
@@ -12,7 +10,6 @@ import dev.millrace.engine.planner.catalog.FunctionSearch;
 import dev.millrace.engine.planner.catalog.Functions;
 import dev.millrace.engine.planner.config.Settings;
 import dev.millrace.engine.planner.script.Sql;
-import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.planner.LocalJar;
 import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Traits;
@@ -56,12 +53,7 @@ final class Session {
     }
 
     void useDatabase(String name) {
-        if (name.isBlank() || !catalog.databaseExists(name)) {
-            throw new Refusal(
-                    NOT_FOUND,
-                    "Database '%s' does not exist in catalog `%s`. Use `default`, from where CREATE DATABASE can add it."
-                            .formatted(name, client.catalogName()));
-        }
+        catalog.requireDatabase(name);
         flink.useDatabase(name);
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.engine.planner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.engine.function.FunctionInspector;
@@ -43,6 +44,9 @@ import org.apache.avro.specific.SpecificRecord;
 /** Plays the service for a planner: keeps a catalog in memory, and answers its calls. */
 final class TestEnvironment {
     static final String NAME = "my-env";
+    static final String FUNCTIONS_URI = "cmf://my-env/udfs.jar";
+
+    private static final byte[] FUNCTIONS = Examples.tag("one").example(Examples.SPLIT, Examples.LETTERS).bytes();
 
     final List<SpecificRecord> calls = new ArrayList<>();
     final Path folder;
@@ -50,9 +54,20 @@ final class TestEnvironment {
     private final Map<ObjectRef, SpecificRecord> objects = new HashMap<>();
     private final Map<String, List<LocalJar>> artifacts = new HashMap<>();
 
-    TestEnvironment(Path folder) {
+    private TestEnvironment(Path folder) {
         Binary.trustGeneratedRecords();
         this.folder = folder;
+    }
+
+    /** Has table users (name, age), and functions tag, words and letters. */
+    static TestEnvironment withUsersAndFunctions(Path folder) {
+        var env = new TestEnvironment(folder);
+        env.fileTable("users", "name STRING, age INT", "ada,36", "émile,41");
+        env.upload("udfs.jar", FUNCTIONS);
+        env.function("tag", "Tag", FUNCTIONS_URI);
+        env.function("words", "Split", FUNCTIONS_URI);
+        env.function("letters", "Letters", FUNCTIONS_URI);
+        return env;
     }
 
     static PlanStatement.Builder statement(String sql) {
@@ -69,11 +84,13 @@ final class TestEnvironment {
 
     /** Returns the unpinned URI. */
     String upload(String name, TestJar jar) {
+        return upload(name, jar.bytes());
+    }
+
+    private String upload(String name, byte[] jar) {
         List<LocalJar> versions = artifacts.computeIfAbsent(name, first -> new ArrayList<>());
         String digest = UUID.randomUUID().toString();
-        versions.add(new LocalJar(
-                new ResolvedArtifact(name, versions.size() + 1, digest),
-                jar.writeTo(folder.resolve(digest)).toString()));
+        versions.add(new LocalJar(new ResolvedArtifact(name, versions.size() + 1, digest), write(digest, jar).toString()));
         return "cmf://" + NAME + "/" + name;
     }
 
@@ -82,10 +99,13 @@ final class TestEnvironment {
     }
 
     void fileTable(String name, String columns, String... lines) {
+        ddl("CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'csv')"
+                .formatted(name, columns, write(name, String.join("\n", lines).getBytes(UTF_8))));
+    }
+
+    private Path write(String name, byte[] content) {
         try {
-            Path file = Files.write(folder.resolve(name), List.of(lines));
-            ddl("CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'csv')"
-                    .formatted(name, columns, file));
+            return Files.write(folder.resolve(name), content);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,7 +2,6 @@ package dev.millrace.engine.planner.catalog;
 
 import static dev.millrace.schemas.catalog.ObjectKind.TABLE;
 import static dev.millrace.schemas.catalog.ObjectKind.VIEW;
-import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
 import dev.millrace.engine.planner.catalog.Dependencies.Traced;
@@ -130,7 +129,7 @@ public final class Ddl {
         CatalogTable declared = table instanceof ResolvedCatalogTable known ? known.getOrigin() : table;
         Traced<ResolvedCatalogTable> resolved =
                 dependencies.trace(() -> flink.getCatalogManager().resolveCatalogTable(declared));
-        return new PutTable(TableRecords.toRecord(ref(TABLE, identifier), resolved.value(), resolved.used()), mode);
+        return new PutTable(TableRecords.toRecord(ref(TABLE, identifier), resolved.value(), resolved.named()), mode);
     }
 
     /** Compiling the text to be stored finds its dependencies, and proves that it can be read back. */
@@ -140,13 +139,7 @@ public final class Ddl {
         functions.noteCallsIn(view.getExpandedQuery());
         List<ObjectRef> used = dependencies
                 .trace(() -> flink.getParser().parse(view.getExpandedQuery()))
-                .used();
-        if (used.contains(name) && mode != WriteMode.CREATE && mode != WriteMode.CREATE_IF_ABSENT) {
-            throw new Refusal(
-                    INVALID,
-                    "The %s would read from itself. Base it on other tables or views."
-                            .formatted(ObjectRefs.describe(name)));
-        }
+                .named();
         View.Builder record = View.newBuilder()
                 .setDatabase(name.getDatabase())
                 .setName(name.getName())

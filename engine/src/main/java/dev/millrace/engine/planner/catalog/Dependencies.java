@@ -1,37 +1,37 @@
 package dev.millrace.engine.planner.catalog;
 
 import dev.millrace.schemas.catalog.ObjectRef;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Records the catalog objects that Flink resolves, for the statement and for each object being resolved within it. */
+/** Records the catalog objects that Flink resolves. */
 public final class Dependencies {
-    /** A value, and every object that making it used, directly or through others. */
-    record Traced<T>(T value, List<ObjectRef> used) {}
+    /** A value, and the objects that its own text names. */
+    record Traced<T>(T value, List<ObjectRef> named) {}
 
-    private final Deque<Set<ObjectRef>> scopes = new ArrayDeque<>(List.of(new LinkedHashSet<>()));
+    private final Set<ObjectRef> all = new LinkedHashSet<>();
+    private Set<ObjectRef> named = new LinkedHashSet<>();
 
+    /** Whether used directly or through other objects. */
     public List<ObjectRef> ofStatement() {
-        return List.copyOf(scopes.getLast());
+        return List.copyOf(all);
     }
 
-    void add(Collection<ObjectRef> objects) {
-        scopes.getFirst().addAll(objects);
+    void add(ObjectRef object) {
+        all.add(object);
+        named.add(object);
     }
 
+    /** What the work resolves counts as its own, and not as named by any work around it. */
     <T> Traced<T> trace(Supplier<T> work) {
-        var used = new LinkedHashSet<ObjectRef>();
-        scopes.push(used);
+        Set<ObjectRef> outer = named;
+        named = new LinkedHashSet<>();
         try {
-            return new Traced<>(work.get(), List.copyOf(used));
+            return new Traced<>(work.get(), List.copyOf(named));
         } finally {
-            scopes.pop();
-            add(used);
+            named = outer;
         }
     }
 }

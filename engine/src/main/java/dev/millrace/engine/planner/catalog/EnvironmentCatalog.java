@@ -2,9 +2,9 @@ package dev.millrace.engine.planner.catalog;
 
 import static dev.millrace.schemas.ObjectRefs.DEFAULT_DATABASE;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
-import dev.millrace.engine.planner.catalog.Dependencies.Traced;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Database;
@@ -31,7 +31,6 @@ import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.catalog.ObjectPath;
-import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
 import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.factories.FunctionDefinitionFactory;
@@ -53,7 +52,7 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     private final Functions functions;
     private final Dependencies dependencies;
     private final Supplier<TableEnvironmentInternal> flink;
-    private final Map<ObjectRef, Traced<CatalogBaseTable>> resolved = new HashMap<>();
+    private final Map<ObjectRef, CatalogBaseTable> resolved = new HashMap<>();
     private final Set<ObjectRef> beingResolved = new HashSet<>();
 
     public EnvironmentCatalog(
@@ -79,7 +78,7 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     }
 
     @Override
-    public CatalogDatabase getDatabase(String name) throws DatabaseNotExistException {
+    public CatalogDatabase getDatabase(String name) {
         requireDatabase(name);
         return storedDatabase(name)
                 .map(database -> new CatalogDatabaseImpl(database.getOptions(), database.getComment()))
@@ -87,19 +86,19 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     }
 
     @Override
-    public List<String> listTables(String database) throws DatabaseNotExistException {
+    public List<String> listTables(String database) {
         return Stream.concat(listViews(database).stream(), client.names(ObjectKind.TABLE, database).stream())
                 .toList();
     }
 
     @Override
-    public List<String> listViews(String database) throws DatabaseNotExistException {
+    public List<String> listViews(String database) {
         requireDatabase(database);
         return client.names(ObjectKind.VIEW, database);
     }
 
     @Override
-    public List<String> listFunctions(String database) throws DatabaseNotExistException {
+    public List<String> listFunctions(String database) {
         requireDatabase(database);
         return client.names(ObjectKind.FUNCTION, database);
     }
@@ -149,21 +148,20 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
 
     /** Flink asks for a table many times over, and would compile nested views an exponential number of times. */
     private CatalogBaseTable resolveOnce(ObjectRef ref, Supplier<CatalogBaseTable> resolution) {
-        Traced<CatalogBaseTable> known = resolved.get(ref);
+        CatalogBaseTable known = resolved.get(ref);
         if (known == null) {
             if (!beingResolved.add(ref)) {
                 throw new Refusal(INVALID, "The %s reads from itself.".formatted(ObjectRefs.describe(ref)));
             }
             try {
-                known = dependencies.trace(resolution);
+                known = dependencies.trace(resolution).value();
             } finally {
                 beingResolved.remove(ref);
             }
             resolved.put(ref, known);
         }
-        dependencies.add(List.of(ref));
-        dependencies.add(known.used());
-        return known.value();
+        dependencies.add(ref);
+        return known;
     }
 
     private CatalogBaseTable resolve(Table table) {
@@ -180,9 +178,13 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
         return Views.resolve(view, flink.get().getParser(), flink.get().getCatalogManager());
     }
 
-    private void requireDatabase(String name) throws DatabaseNotExistException {
+    /** Throws {@link Refusal} unless it exists. */
+    public void requireDatabase(String name) {
         if (!databaseExists(name)) {
-            throw new DatabaseNotExistException(getName(), name);
+            throw new Refusal(
+                    NOT_FOUND,
+                    "Database '%s' does not exist in catalog `%s`. From `default`, SHOW DATABASES lists those that do."
+                            .formatted(name, getName()));
         }
     }
 

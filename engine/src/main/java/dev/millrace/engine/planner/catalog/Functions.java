@@ -128,7 +128,7 @@ public final class Functions {
         ObjectRef ref = ObjectRefs.function(database, name);
         FunctionSpec declared = temporary.get(ref);
         if (declared == null) {
-            dependencies.add(List.of(ref));
+            dependencies.add(ref);
         }
         return loaded.computeIfAbsent(
                         ref,

@@ -33,17 +33,20 @@ final class TableRecords {
         }
         PrimaryKey key = table.getPrimaryKey();
         if (key != null) {
-            schema.primaryKeyNamed(key.getName(), key.getColumns());
+            schema.primaryKeyNamed(key.getName(), List.copyOf(key.getColumns()));
         }
         CatalogTable.Builder flink = CatalogTable.newBuilder()
                 .schema(schema.build())
                 .comment(table.getComment())
-                .partitionKeys(table.getPartitionKeys())
+                // Avro's lists cannot be serialised, and connectors put these into the job.
+                .partitionKeys(List.copyOf(table.getPartitionKeys()))
                 .options(new TreeMap<>(table.getOptions()));
         Distribution buckets = table.getDistribution();
         if (buckets != null) {
             flink.distribution(TableDistribution.of(
-                    TableDistribution.Kind.valueOf(buckets.getAlgorithm()), buckets.getBuckets(), buckets.getKeys()));
+                    TableDistribution.Kind.valueOf(buckets.getAlgorithm()),
+                    buckets.getBuckets(),
+                    List.copyOf(buckets.getKeys())));
         }
         return flink.build();
     }

@@ -66,6 +66,7 @@ final class KnownOptions {
             alone.getLocalTimeZone();
             RestartStrategyOptions.RestartStrategyType.of(
                     alone.getOptional(RestartStrategyOptions.RESTART_STRATEGY).orElse("none"));
+            checkStateBackend(alone.get(StateBackendOptions.STATE_BACKEND));
         } catch (RuntimeException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
             throw new Refusal(
@@ -75,6 +76,12 @@ final class KnownOptions {
                                     key,
                                     value,
                                     String.valueOf(reason.getMessage()).replaceAll("\\s+", " ")));
+        }
+    }
+
+    private static void checkStateBackend(String name) {
+        if (!name.matches("(?i)hashmap|rocksdb|forst|.+\\..+")) {
+            throw new IllegalArgumentException("use hashmap, rocksdb, or the class name of a factory.");
         }
     }
 

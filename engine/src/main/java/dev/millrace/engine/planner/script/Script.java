@@ -49,8 +49,7 @@ public record Script(List<Sql> prelude, Sql main) {
                 }
             }
             if (end > first) {
-                statements.add(
-                        new Sql(inFlinksSpelling(text, tokens.subList(first, end)), line, counted - lineStart + 1));
+                statements.add(inFlinksSpelling(text, tokens.subList(first, end), line, counted - lineStart + 1));
             }
             first = end + 1;
         }
@@ -68,16 +67,20 @@ public record Script(List<Sql> prelude, Sql main) {
         return index;
     }
 
-    /** CMF says LIST for SHOW, and Flink's SQL client opens a statement set its own way. Both keep their length. */
-    private static String inFlinksSpelling(String text, List<Token> tokens) {
+    /** CMF says LIST for SHOW, and Flink's SQL client has a way of its own to open a statement set. */
+    private static Sql inFlinksSpelling(String text, List<Token> tokens, int line, int column) {
         int start = tokens.get(0).start();
-        int end = tokens.get(tokens.size() - 1).end();
+        int kept = start;
+        String opening = "";
         if (Token.follow(tokens, 0, "LIST")) {
-            return "SHOW" + text.substring(tokens.get(0).end(), end);
+            opening = "SHOW";
+            kept = tokens.get(0).end();
+        } else if (Token.follow(tokens, 0, "BEGIN", "STATEMENT", "SET", ";")) {
+            opening = "EXECUTE STATEMENT SET BEGIN ";
+            kept = tokens.get(3).end();
         }
-        if (Token.follow(tokens, 0, "BEGIN", "STATEMENT", "SET", ";")) {
-            return "STATEMENT SET BEGIN " + text.substring(tokens.get(3).end(), end);
-        }
-        return text.substring(start, end);
+        int grownBy = opening.length() - (kept - start);
+        return new Sql(
+                opening + text.substring(kept, tokens.get(tokens.size() - 1).end()), line, column - grownBy);
     }
 }

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One SQL statement of a script, and where in the script it starts. */
 public final class Sql {
@@ -36,7 +38,7 @@ public final class Sql {
         List<Token> tokens = Token.scan(text);
         var names = new HashSet<String>();
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.get(i).isName() && Token.follow(tokens, i + 1, "(")) {
+            if (isCall(tokens, i)) {
                 names.add(tokens.get(i).lowerCaseName());
             }
         }
@@ -79,13 +81,23 @@ public final class Sql {
         return inScript("line 1, column 1");
     }
 
+    /** Where it first calls the function, counted from its own start. */
+    public Optional<String> positionOfCall(String name) {
+        return IntStream.range(0, tokens.size())
+                .filter(i -> isCall(tokens, i) && tokens.get(i).lowerCaseName().equalsIgnoreCase(name))
+                .mapToObj(i -> text.substring(0, tokens.get(i).start()))
+                .findFirst()
+                .map(before -> "line %d, column %d"
+                        .formatted(before.split("\n", -1).length, before.length() - before.lastIndexOf('\n')));
+    }
+
     /** Rewrites the positions in a message about this statement so that they count from the start of the script. */
     public String inScript(String message) {
         return POSITION.matcher(message).replaceAll(found -> {
             int ownLine = Integer.parseInt(found.group(1));
             int ownColumn = Integer.parseInt(found.group(2));
             return "line %d, column %d"
-                    .formatted(line + ownLine - 1, ownLine == 1 ? column + ownColumn - 1 : ownColumn);
+                    .formatted(line + ownLine - 1, ownLine == 1 ? Math.max(1, column + ownColumn - 1) : ownColumn);
         });
     }
 
@@ -97,6 +109,10 @@ public final class Sql {
             deepest = Math.max(deepest, depth);
         }
         return deepest;
+    }
+
+    private static boolean isCall(List<Token> tokens, int index) {
+        return tokens.get(index).isName() && Token.follow(tokens, index + 1, "(");
     }
 
     private static int nesting(Token token) {

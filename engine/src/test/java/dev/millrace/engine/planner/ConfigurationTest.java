@@ -1,0 +1,98 @@
+package dev.millrace.engine.planner;
+
+import static dev.millrace.engine.planner.TestCluster.graphOf;
+import static dev.millrace.engine.planner.TestEnvironment.statement;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.schemas.planner.PlanStatement;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConfigurationTest {
+    private static final String STREAMING_INSERT = "INSERT INTO nowhere SELECT * FROM endless";
+    private static final String RESTART_LIMIT = "restart-strategy.exponential-delay.attempts-before-reset-backoff";
+
+    private static TestEnvironment env;
+
+    @BeforeAll
+    static void fillTheCatalog(@TempDir Path folder) {
+        env = TestEnvironment.withUsersAndFunctions(folder);
+        env.ddl("CREATE TABLE endless (s STRING) WITH ('connector' = 'datagen')");
+        env.ddl("CREATE TABLE nowhere (s STRING) WITH ('connector' = 'blackhole')");
+    }
+
+    @Test
+    void overridesBeatSetWhichBeatsTheConfigurationWhateverAKeysSpelling() {
+        PlanStatement.Builder layered = statement("SET 'b' = 'set'; SET 'c' = 'set'; " + STREAMING_INSERT)
+                .setConfiguration(Map.of("a", "own", "b", "own", "c", "own", "restart-strategy", "fixed-delay"))
+                .setInsertOverrides(Map.of("c", "environment"))
+                .setQueryOverrides(Map.of("a", "for queries"));
+        assertThat(configurationOf(layered))
+                .containsAllEntriesOf(
+                        Map.of("a", "own", "b", "set", "c", "environment", "restart-strategy.type", "fixed-delay"));
+    }
+
+    @Test
+    void aStreamingInsertIsSafeWithoutBeingAsked() {
+        JobGraph graph = graphOf(env.job(statement(STREAMING_INSERT)
+                .setConfiguration(Map.of(
+                        "state.checkpoints.dir", "file:///elsewhere",
+                        "execution.checkpointing.externalized-checkpoint-retention", "DELETE_ON_CANCELLATION"))));
+        var checkpoints = graph.getCheckpointingSettings().getCheckpointCoordinatorConfiguration();
+        assertThat(checkpoints.getCheckpointInterval()).isEqualTo(10_000);
+        assertThat(checkpoints.isExactlyOnce()).isTrue();
+        assertThat(checkpoints.getCheckpointRetentionPolicy()).isEqualTo(CheckpointRetentionPolicy.RETAIN_ON_CANCELLATION);
+        assertThat(graph.getVertices()).extracting(JobVertex::getMaxParallelism).containsOnly(720);
+        assertThat(graph.getJobConfiguration().toMap())
+                .containsEntry("restart-strategy.type", "exponential-delay")
+                .doesNotContainKey(RESTART_LIMIT)
+                .doesNotContainValue("file:///elsewhere");
+    }
+
+    @Test
+    void aBoundedInsertGivesUpAndAQueryNeverRestarts() {
+        assertThat(configurationOf(statement("INSERT INTO nowhere VALUES ('x')"))).containsEntry(RESTART_LIMIT, "3");
+        assertThat(configurationOf(statement("SELECT * FROM endless")
+                        .setQueryOverrides(Map.of("restart-strategy.type", "fixed-delay"))))
+                .containsEntry("restart-strategy.type", "none");
+    }
+
+    @Test
+    void aChosenParallelismBeatsTheConfiguration() {
+        PlanStatement.Builder configured = statement(STREAMING_INSERT).setConfiguration(Map.of("parallelism.default", "3"));
+        assertThat(graphOf(env.job(configured)).getMaximumParallelism()).isEqualTo(3);
+        assertThat(graphOf(env.job(configured.setParallelism(2))).getMaximumParallelism()).isEqualTo(2);
+    }
+
+    @Test
+    void aHintIsATableOptionAndNeverConfiguration() {
+        assertThat(configurationOf(statement("SELECT * FROM users /*+ OPTIONS('pipeline.jars' = 'file:///x.jar') */")))
+                .doesNotContainKey("pipeline.jars");
+    }
+
+    @Test
+    void kafkaTransactionsTimeOutWithinTheBrokersLimitUnlessTheTableSaysOtherwise() {
+        env.ddl("CREATE TABLE topic (s STRING) WITH ('connector' = 'kafka', 'topic' = 't', 'format' = 'json',"
+                + " 'properties.bootstrap.servers' = '127.0.0.1:9', 'sink.delivery-guarantee' = 'exactly-once',"
+                + " 'sink.transactional-id-prefix' = 'p')");
+        assertThat(serialised("INSERT INTO topic SELECT * FROM endless")).contains("840000");
+        assertThat(serialised("INSERT INTO topic /*+ OPTIONS('properties.transaction.timeout.ms' = '61234') */ VALUES ('x')"))
+                .contains("61234")
+                .doesNotContain("840000");
+    }
+
+    private static String serialised(String sql) {
+        return ISO_8859_1.decode(env.job(sql).getJobGraph()).toString();
+    }
+
+    private static Map<String, String> configurationOf(PlanStatement.Builder statement) {
+        return graphOf(env.job(statement)).getJobConfiguration().toMap();
+    }
+}
