@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 /** A call that no function matches, by name, kind or signature, and what would be right. */
 record BadCall(String function, String explanation) {
     private static final String SIGNATURES = "signatures are:";
+    private static final String NULLABLE_ADVICE =
+            " For a value that can be NULL, use COALESCE, or declare a boxed parameter such as Integer.";
     private static final Pattern MISMATCH = Pattern.compile(
             "(?:Invalid function call:\\n|No match found for function signature )(?:[^(\\n]*\\.)?([^(\\n]+)(\\(.*\\))");
     private static final Pattern WRONG_KIND = Pattern.compile(
@@ -46,8 +48,9 @@ record BadCall(String function, String explanation) {
                         .map(message -> message.substring(message.indexOf(SIGNATURES) + SIGNATURES.length()))
                         .findFirst());
         if (accepted.isPresent()) {
-            return "Function '%s' cannot be called as %s. It accepts %s"
-                    .formatted(name, call, Wording.plain(accepted.get()));
+            boolean primitive = accepted.get().replaceAll("->[^;]*", "").contains("NOT NULL");
+            return "Function '%s' cannot be called as %s. It accepts %s%s"
+                    .formatted(name, call, Wording.plain(accepted.get()), primitive ? NULLABLE_ADVICE : "");
         }
         return innermost.contains("No match found")
                 ? "No function matches %s. SHOW FUNCTIONS lists those that exist, and CREATE FUNCTION adds one."

@@ -6,7 +6,6 @@ import dev.millrace.engine.planner.catalog.CatalogClient.UnansweredException;
 import dev.millrace.engine.planner.catalog.Views.BrokenViewException;
 import dev.millrace.engine.planner.script.Sql;
 import dev.millrace.schemas.Refusal;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -98,7 +97,7 @@ final class Failures {
 
     private static String innermostMessage(List<Throwable> causes) {
         Throwable root = causes.get(causes.size() - 1);
-        if (root.getMessage() == null || root instanceof IOException || root instanceof NullPointerException) {
+        if (root.getMessage() == null || !root.getMessage().contains(" ") || root instanceof NullPointerException) {
             return "Flink cannot plan this statement: " + root;
         }
         String innermost = root.getMessage();

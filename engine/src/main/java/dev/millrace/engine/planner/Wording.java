@@ -11,6 +11,9 @@ final class Wording {
         if (message.startsWith("Sort on a non-time-attribute field")) {
             return "ORDER BY cannot sort a stream. Add LIMIT, order by its time attribute, or read bounded tables in batch mode.";
         }
+        if (message.startsWith("className cannot be")) {
+            return "A function needs the name of its class, as in AS 'com.example.MyFunction'.";
+        }
         String line = message.strip()
                 .replaceFirst("^SQL validation failed\\. ", "")
                 .replaceAll("(?<=[.:,])\\s*\\n\\s*", " ")

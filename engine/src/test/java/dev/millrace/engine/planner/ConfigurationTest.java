@@ -48,7 +48,8 @@ class ConfigurationTest {
         var checkpoints = graph.getCheckpointingSettings().getCheckpointCoordinatorConfiguration();
         assertThat(checkpoints.getCheckpointInterval()).isEqualTo(10_000);
         assertThat(checkpoints.isExactlyOnce()).isTrue();
-        assertThat(checkpoints.getCheckpointRetentionPolicy()).isEqualTo(CheckpointRetentionPolicy.RETAIN_ON_CANCELLATION);
+        assertThat(checkpoints.getCheckpointRetentionPolicy())
+                .isEqualTo(CheckpointRetentionPolicy.RETAIN_ON_CANCELLATION);
         assertThat(graph.getVertices()).extracting(JobVertex::getMaxParallelism).containsOnly(720);
         assertThat(graph.getJobConfiguration().toMap())
                 .containsEntry("restart-strategy.type", "exponential-delay")
@@ -58,7 +59,8 @@ class ConfigurationTest {
 
     @Test
     void aBoundedInsertGivesUpAndAQueryNeverRestarts() {
-        assertThat(configurationOf(statement("INSERT INTO nowhere VALUES ('x')"))).containsEntry(RESTART_LIMIT, "3");
+        assertThat(configurationOf(statement("INSERT INTO nowhere VALUES ('x')")))
+                .containsEntry(RESTART_LIMIT, "3");
         assertThat(configurationOf(statement("SELECT * FROM endless")
                         .setQueryOverrides(Map.of("restart-strategy.type", "fixed-delay"))))
                 .containsEntry("restart-strategy.type", "none");
@@ -66,9 +68,11 @@ class ConfigurationTest {
 
     @Test
     void aChosenParallelismBeatsTheConfiguration() {
-        PlanStatement.Builder configured = statement(STREAMING_INSERT).setConfiguration(Map.of("parallelism.default", "3"));
+        PlanStatement.Builder configured =
+                statement(STREAMING_INSERT).setConfiguration(Map.of("parallelism.default", "3"));
         assertThat(graphOf(env.job(configured)).getMaximumParallelism()).isEqualTo(3);
-        assertThat(graphOf(env.job(configured.setParallelism(2))).getMaximumParallelism()).isEqualTo(2);
+        assertThat(graphOf(env.job(configured.setParallelism(2))).getMaximumParallelism())
+                .isEqualTo(2);
     }
 
     @Test
@@ -83,7 +87,8 @@ class ConfigurationTest {
                 + " 'properties.bootstrap.servers' = '127.0.0.1:9', 'sink.delivery-guarantee' = 'exactly-once',"
                 + " 'sink.transactional-id-prefix' = 'p')");
         assertThat(serialised("INSERT INTO topic SELECT * FROM endless")).contains("840000");
-        assertThat(serialised("INSERT INTO topic /*+ OPTIONS('properties.transaction.timeout.ms' = '61234') */ VALUES ('x')"))
+        assertThat(serialised(
+                        "INSERT INTO topic /*+ OPTIONS('properties.transaction.timeout.ms' = '61234') */ VALUES ('x')"))
                 .contains("61234")
                 .doesNotContain("840000");
     }

@@ -47,7 +47,8 @@ class DdlTest {
     @Test
     void whatShowCreateTablePrintsMakesTheSameTable() {
         Table created = tableFrom(ORDERS);
-        assertThat(tableFrom(env.answer("SHOW CREATE TABLE orders").get(0).get(0))).isEqualTo(created);
+        assertThat(tableFrom(env.answer("SHOW CREATE TABLE orders").get(0).get(0)))
+                .isEqualTo(created);
         assertThat(created.getColumns()).hasSize(7);
         assertThat(created.getColumns().get(0).getComment()).isEqualTo("numéro");
         assertThat(created.getWatermark().getColumn()).isEqualTo("placed");
@@ -62,11 +63,13 @@ class DdlTest {
     void alteringATableKeepsTheRestOfIt() {
         Table expected = tableFrom(ORDERS);
         expected.setOptions(Map.of("connector", "kafka", "topic", "t"));
-        assertThat(env.ddl("ALTER TABLE orders SET ('topic' = 't')")).isEqualTo(new PutTable(expected, WriteMode.REPLACE));
+        assertThat(env.ddl("ALTER TABLE orders SET ('topic' = 't')"))
+                .isEqualTo(new PutTable(expected, WriteMode.REPLACE));
         assertThat(tableFrom("ALTER TABLE orders RENAME tagged TO marked").getColumns())
                 .extracting(Column::getName)
                 .contains("marked");
-        assertThat(tableFrom("ALTER TABLE orders DROP marked").getDependencies()).isEmpty();
+        assertThat(tableFrom("ALTER TABLE orders DROP marked").getDependencies())
+                .isEmpty();
     }
 
     @Test
@@ -97,9 +100,12 @@ class DdlTest {
     void aBrokenViewIsNamedAndCanBeRepaired() {
         env.ddl("CREATE VIEW ages AS SELECT age FROM users");
         env.ddl("ALTER TABLE users DROP age");
-        assertThat(env.rejection("SELECT * FROM ages")).contains("'age' not found", "view 'default.ages'").doesNotContain("line");
+        assertThat(env.rejection("SELECT * FROM ages"))
+                .contains("'age' not found", "view 'default.ages'")
+                .doesNotContain("line");
         env.ddl("ALTER VIEW ages AS SELECT 1 AS age FROM users");
-        assertThat(env.job("SELECT * FROM ages").getCompilation().getTraits().getResultSchema()).contains("age");
+        assertThat(env.job("SELECT * FROM ages").getCompilation().getTraits().getResultSchema())
+                .contains("age");
     }
 
     @Test
@@ -108,14 +114,16 @@ class DdlTest {
         for (int level = 1; level <= 20; level++) {
             env.ddl("CREATE VIEW v%d AS SELECT name FROM v%d".formatted(level, level - 1));
         }
-        assertThat(env.job("SELECT * FROM v20").getCompilation().getDependencies()).hasSize(22);
+        assertThat(env.job("SELECT * FROM v20").getCompilation().getDependencies())
+                .hasSize(22);
     }
 
     @Test
     void createFunctionLoadsNothingAndLeavesExistenceToTheDecider() {
         env.calls.clear();
         PlannedChange change = env.plan(
-                statement("CREATE FUNCTION IF NOT EXISTS Tag AS 'x.Y' USING JAR 'cmf://my-env/a.jar', JAR 'cmf://my-env/b.jar';"),
+                statement(
+                        "CREATE FUNCTION IF NOT EXISTS Tag AS 'x.Y' USING JAR 'cmf://my-env/a.jar', JAR 'cmf://my-env/b.jar';"),
                 PlannedChange.class);
         var spec = new FunctionSpec("default", "tag", "x.Y", List.of("cmf://my-env/a.jar", "cmf://my-env/b.jar"));
         assertThat(change.getRequest()).isEqualTo(new PutFunctions(List.of(spec), WriteMode.CREATE_IF_ABSENT));
@@ -125,13 +133,16 @@ class DdlTest {
 
     @Test
     void theOtherChangesBecomeTheirRequests() {
-        var splitAsTag = new FunctionSpec("default", "tag", "com.example.Split", List.of(TestEnvironment.FUNCTIONS_URI));
+        var splitAsTag =
+                new FunctionSpec("default", "tag", "com.example.Split", List.of(TestEnvironment.FUNCTIONS_URI));
         Map.of(
-                        "ALTER FUNCTION tag AS 'com.example.Split'", new PutFunctions(List.of(splitAsTag), WriteMode.REPLACE),
+                        "ALTER FUNCTION tag AS 'com.example.Split'",
+                                new PutFunctions(List.of(splitAsTag), WriteMode.REPLACE),
                         "DROP FUNCTION IF EXISTS db.F", new DropObject(function("db", "f"), true),
                         "DROP TABLE absent", new DropObject(table("default", "absent"), false),
                         "DROP VIEW IF EXISTS `_env_my-env`.db.v", new DropObject(view("db", "v"), true),
-                        "ALTER TABLE users RENAME TO people", new RenameObject(table("default", "users"), "people", false),
+                        "ALTER TABLE users RENAME TO people",
+                                new RenameObject(table("default", "users"), "people", false),
                         "CREATE DATABASE db COMMENT 'ours' WITH ('a' = 'b')",
                                 new PutDatabase(new Database("db", "ours", Map.of("a", "b")), WriteMode.CREATE),
                         "DROP DATABASE IF EXISTS db CASCADE", new DropDatabase("db", true, true))
@@ -154,7 +165,8 @@ class DdlTest {
                         List.of("kind", "SCALAR"),
                         List.of("signature", "tag(s STRING) -> STRING"));
         assertThat(env.calls).noneMatch(ResolveJar.class::isInstance);
-        assertThat(env.answer("EXPLAIN SELECT tag(name) FROM users").get(0).get(0)).contains("Calc(select=[tag(name)");
+        assertThat(env.answer("EXPLAIN SELECT tag(name) FROM users").get(0).get(0))
+                .contains("Calc(select=[tag(name)");
     }
 
     private Table tableFrom(String sql) {

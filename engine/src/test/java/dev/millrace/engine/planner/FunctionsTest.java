@@ -37,7 +37,9 @@ class FunctionsTest {
         env.calls.clear();
         PlannedJob job = env.job("CREATE TEMPORARY FUNCTION idle AS 'com.example.Tag' USING JAR '" + other + "';"
                 + "SELECT TAG(name), UPPER(name) FROM users");
-        assertThat(job.getCompilation().getArtifacts()).extracting(ResolvedArtifact::getName).containsExactly("udfs.jar");
+        assertThat(job.getCompilation().getArtifacts())
+                .extracting(ResolvedArtifact::getName)
+                .containsExactly("udfs.jar");
         assertThat(job.getJars()).hasSize(1);
         assertThat(job.getCompilation().getUdfJarUris()).containsExactly(TestEnvironment.FUNCTIONS_URI);
         assertThat(env.calls)
@@ -57,7 +59,8 @@ class FunctionsTest {
         assertThat(resolved("mark('x')", "b")).containsExactly(function("a", "mark"));
         assertThat(env.rejection("SELECT b.mark('x')")).startsWith("No function matches mark(");
 
-        var view = (PutView) env.ddl(statement("CREATE VIEW marked AS SELECT mark('x')").setCurrentDatabase("b"));
+        var view = (PutView)
+                env.ddl(statement("CREATE VIEW marked AS SELECT mark('x')").setCurrentDatabase("b"));
         assertThat(view.getView().getExpandedQuery()).contains("`a`.`mark`");
 
         env.function("c.mark", "Tag", TestEnvironment.FUNCTIONS_URI);
@@ -105,12 +108,13 @@ class FunctionsTest {
                 "SELECT wrap(name), unwrap(wrap('x')) FROM users",
                 "SELECT unwrap(wrap(name)) FROM users ORDER BY 1",
                 "SELECT wrap(name) + 1 FROM users")) {
-            StatementPlanner.plan(statement("ADD JAR '%s'; %s".formatted(uri, sql)).build(), call -> {
-                if (call instanceof GetObject) {
-                    loaders.add(new WeakReference<>(loaderOf("com.example.Box")));
-                }
-                return env.answerCall(call);
-            });
+            StatementPlanner.plan(
+                    statement("ADD JAR '%s'; %s".formatted(uri, sql)).build(), call -> {
+                        if (call instanceof GetObject) {
+                            loaders.add(new WeakReference<>(loaderOf("com.example.Box")));
+                        }
+                        return env.answerCall(call);
+                    });
         }
         assertThat(loaders).isNotEmpty();
         await().untilAsserted(() -> {
@@ -121,7 +125,10 @@ class FunctionsTest {
 
     private static ClassLoader loaderOf(String className) {
         try {
-            return Thread.currentThread().getContextClassLoader().loadClass(className).getClassLoader();
+            return Thread.currentThread()
+                    .getContextClassLoader()
+                    .loadClass(className)
+                    .getClassLoader();
         } catch (ClassNotFoundException e) {
             throw new AssertionError(e);
         }

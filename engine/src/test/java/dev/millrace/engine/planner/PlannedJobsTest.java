@@ -47,11 +47,15 @@ class PlannedJobsTest {
     void functionsWorkThroughViewsComputedColumnsAndTemporaryObjects() throws Exception {
         env.ddl("ALTER TABLE users ADD tagged AS tag(name) || ' é😀'");
         env.ddl("CREATE VIEW `mots` AS SELECT word FROM users, LATERAL TABLE(words(tagged)) WHERE word <> 'ü'");
-        String script = "\uFEFF-- it's a script;\r\nADD JAR 'cmf://my-env/udfs.jar';\r\n"
-                + "CREATE TEMPORARY SYSTEM FUNCTION again AS 'com.example.Tag';\r\n"
-                + "CREATE TEMPORARY VIEW `é` AS SELECT again(word) AS w FROM mots;\r\n"
-                + "SELECT w, letters(w) FROM `é` GROUP BY w; -- done\r\n";
-        PlannedJob job = env.job(statement(script).setParallelism(2));
+        String script = """
+                -- it's a script;
+                ADD JAR 'cmf://my-env/udfs.jar';
+                CREATE TEMPORARY SYSTEM FUNCTION again AS 'com.example.Tag';
+                CREATE TEMPORARY VIEW `é` AS SELECT again(word) AS w FROM mots;
+                SELECT w, letters(w) FROM `é` GROUP BY w; -- done
+                """;
+        PlannedJob job =
+                env.job(statement("\uFEFF" + script.replace("\n", "\r\n")).setParallelism(2));
         assertThat(cluster.rows(job))
                 .containsExactlyInAnyOrder(
                         List.of("ada-one-one", "11"), List.of("émile-one-one", "13"), List.of("é😀-one", "14"));
@@ -90,37 +94,48 @@ class PlannedJobsTest {
 
     @Test
     void aBoundedQueryComesInOrderWhateverItsColumnsAreCalled() throws Exception {
-        assertThat(rows("SELECT u.name AS a, v.age AS a FROM users u JOIN users v ON u.age = v.age ORDER BY u.age DESC"))
+        assertThat(
+                        rows(
+                                "SELECT u.name AS a, v.age AS a FROM users u JOIN users v ON u.age = v.age ORDER BY u.age DESC"))
                 .containsExactly(List.of("émile", "41"), List.of("ada", "36"));
     }
 
     @Test
     void timeAttributesAndStructuredTypesAreOrdinaryColumns() throws Exception {
-        TestJar jar = new TestJar().example("public class Point { public int x; public String label; }",
-                scalar("At", "public Point eval(int x) { Point p = new Point(); p.x = x; return p; }"));
+        TestJar jar = new TestJar()
+                .example(
+                        "public class Point { public int x; public String label; }",
+                        scalar("At", "public Point eval(int x) { Point p = new Point(); p.x = x; return p; }"));
         env.function("point_at", "At", env.upload("point.jar", jar));
         env.fileTable("events", "t TIMESTAMP(3), x INT, WATERMARK FOR t AS t", "2026-01-31 09:00:00,7");
         PlannedJob job = env.job("SELECT t, t AS u, point_at(x) AS p, PROCTIME() FROM events");
-        assertThat(cluster.rows(job).get(0)).startsWith("2026-01-31 09:00:00.000", "2026-01-31 09:00:00.000", "[null,\"7\"]");
+        assertThat(cluster.rows(job).get(0))
+                .startsWith("2026-01-31 09:00:00.000", "2026-01-31 09:00:00.000", "[null,\"7\"]");
         Traits traits = job.getCompilation().getTraits();
         assertThat(traits.getAppendOnly()).isTrue();
         assertThat(traits.getResultSchema())
-                .contains("{\"name\":\"p\",\"type\":{\"type\":\"ROW\",\"nullable\":true,\"fields\":[{\"name\":\"label\"")
+                .contains(
+                        "{\"name\":\"p\",\"type\":{\"type\":\"ROW\",\"nullable\":true,\"fields\":[{\"name\":\"label\"")
                 .contains("\"type\":\"TIMESTAMP_WITHOUT_TIME_ZONE\"");
     }
 
     @Test
     void rowsThatCanVanishHaveNoUpsertColumns() {
         assertThat(env.job("SELECT name, COUNT(*) FROM users GROUP BY name HAVING COUNT(*) < 2")
-                        .getCompilation().getTraits().getUpsertColumns())
+                        .getCompilation()
+                        .getTraits()
+                        .getUpsertColumns())
                 .isEmpty();
     }
 
     @Test
     void aCustomConnectorComesFromItsArtifactAndABrokenOneHarmsNothing() throws Exception {
         String services = "META-INF/services/org.apache.flink.table.factories.Factory";
-        env.function("other_tag", "Tag", env.upload("broken.jar", Examples.tag("one").file(services, "com.example.Gone")));
-        env.upload("counter.jar", new TestJar().file(services, "com.example.Counter").example("""
+        env.function(
+                "other_tag", "Tag", env.upload("broken.jar", Examples.tag("one").file(services, "com.example.Gone")));
+        env.upload(
+                "counter.jar",
+                new TestJar().file(services, "com.example.Counter").example("""
                 public class Counter extends org.apache.flink.connector.datagen.table.DataGenTableSourceFactory {
                   public String factoryIdentifier() { return "counter"; }
                 }"""));
@@ -146,9 +161,16 @@ class PlannedJobsTest {
         JobGraph first = graphOf(env.job(insert));
         cluster.flink.submitJob(first).get();
         await().until(() -> Files.exists(output));
-        String savepoint = await().ignoreExceptions().until(() -> cluster.flink
-                .stopWithSavepoint(first.getJobID(), env.folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
-                .get(), path -> true);
+        String savepoint = await().ignoreExceptions()
+                .until(
+                        () -> cluster.flink
+                                .stopWithSavepoint(
+                                        first.getJobID(),
+                                        env.folder.toUri().toString(),
+                                        false,
+                                        SavepointFormatType.CANONICAL)
+                                .get(),
+                        path -> true);
 
         env.upload("udfs.jar", Examples.tag("two").example(Examples.LETTERS));
         env.ddl("ALTER VIEW source AS SELECT * FROM ticks WHERE n > 0");
@@ -159,7 +181,8 @@ class PlannedJobsTest {
         // A running count: it would repeat or skip a number if any operator had lost its state.
         assertThat(rows("SELECT n FROM totals"))
                 .extracting(row -> Integer.valueOf(row.get(0)))
-                .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, 100).boxed().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(1, 100).boxed().toList());
     }
 
     private List<List<String>> rows(String sql) throws Exception {

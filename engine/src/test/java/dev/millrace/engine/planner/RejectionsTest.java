@@ -39,6 +39,7 @@ class RejectionsTest {
             SELECT * FROM endless /*+ OPTIONS('rows-per-second' = 'z') */ | 'z' for key 'rows-per-second'
             SELECT * FROM endless /*+ OPTIONS('connector' = 'kafak') */ | 'kafak', which is neither built in nor provided
             CREATE FUNCTION f AS 'm.f' LANGUAGE PYTHON | Java is
+            CREATE FUNCTION f AS '' | needs the name of its class
             CREATE FUNCTION f AS 'm.F' LANGUAGE SCALA USING JAR 'cmf://my-env/udfs.jar' | Java is
             CREATE TEMPORARY FUNCTION f AS 'x.Y' | A temporary function, table or view on its own has no effect.
             CREATE TEMPORARY FUNCTION f AS 'x.Y'; SELECT f(1) | 'f' has no JAR
@@ -72,15 +73,19 @@ class RejectionsTest {
 
     @Test
     void anUnknownCurrentCatalogOrDatabaseIsNamed() {
-        assertThat(env.rejection(statement("SELECT 1").setCurrentCatalog("kafka"))).contains("'kafka'", "`_env_my-env`");
-        assertThat(env.rejection(statement("SELECT 1").setCurrentDatabase("sales"))).startsWith("Database 'sales' does not exist");
+        assertThat(env.rejection(statement("SELECT 1").setCurrentCatalog("kafka")))
+                .contains("'kafka'", "`_env_my-env`");
+        assertThat(env.rejection(statement("SELECT 1").setCurrentDatabase("sales")))
+                .startsWith("Database 'sales' does not exist");
     }
 
     @Test
     void veryDeepNestingIsRefusedAndTheNextStatementWorks() {
-        assertThat(env.rejection("SELECT " + "(".repeat(5000) + "1" + ")".repeat(5000))).contains("more than 100 levels");
+        assertThat(env.rejection("SELECT " + "(".repeat(5000) + "1" + ")".repeat(5000)))
+                .contains("more than 100 levels");
         assertThat(env.rejection("SELECT " + "NOT ".repeat(20_000) + "TRUE")).contains("nested too deeply");
-        assertThat(env.job("SELECT 1").getCompilation().getTraits().getBounded()).isTrue();
+        assertThat(env.job("SELECT 1").getCompilation().getTraits().getBounded())
+                .isTrue();
     }
 
     @Test
@@ -95,8 +100,10 @@ class RejectionsTest {
 
     @Test
     void aMissingClassIsNamedWithItsFix() {
-        TestJar jar = new TestJar().example("public class Base extends ScalarFunction {}",
-                "public class Thin extends Base { public int eval(int i) { return i; } }");
+        TestJar jar = new TestJar()
+                .example(
+                        "public class Base extends ScalarFunction {}",
+                        "public class Thin extends Base { public int eval(int i) { return i; } }");
         env.function("thin", "Thin", env.upload("thin.jar", jar));
         env.upload("thin.jar", jar.without("com.example.Base"));
         assertThat(env.rejection("SELECT thin(age) FROM users")).contains("com.example.Base", "Shade it", "JAR clause");
@@ -104,9 +111,10 @@ class RejectionsTest {
 
     @Test
     void aServiceThatCannotAnswerIsNotTheStatementsFault() {
-        assertThatThrownBy(() -> StatementPlanner.plan(statement("SELECT * FROM users").build(), call -> {
-                    throw new IllegalStateException("store is offline");
-                }))
+        assertThatThrownBy(() ->
+                        StatementPlanner.plan(statement("SELECT * FROM users").build(), call -> {
+                            throw new IllegalStateException("store is offline");
+                        }))
                 .hasMessageContaining("store is offline");
     }
 }

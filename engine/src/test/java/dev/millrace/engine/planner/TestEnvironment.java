@@ -46,7 +46,8 @@ final class TestEnvironment {
     static final String NAME = "my-env";
     static final String FUNCTIONS_URI = "cmf://my-env/udfs.jar";
 
-    private static final byte[] FUNCTIONS = Examples.tag("one").example(Examples.SPLIT, Examples.LETTERS).bytes();
+    private static final byte[] FUNCTIONS =
+            Examples.tag("one").example(Examples.SPLIT, Examples.LETTERS).bytes();
 
     final List<SpecificRecord> calls = new ArrayList<>();
     final Path folder;
@@ -90,7 +91,9 @@ final class TestEnvironment {
     private String upload(String name, byte[] jar) {
         List<LocalJar> versions = artifacts.computeIfAbsent(name, first -> new ArrayList<>());
         String digest = UUID.randomUUID().toString();
-        versions.add(new LocalJar(new ResolvedArtifact(name, versions.size() + 1, digest), write(digest, jar).toString()));
+        versions.add(new LocalJar(
+                new ResolvedArtifact(name, versions.size() + 1, digest),
+                write(digest, jar).toString()));
         return "cmf://" + NAME + "/" + name;
     }
 

@@ -11,6 +11,7 @@ import dev.millrace.schemas.ArtifactUri;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.FunctionKind;
 import dev.millrace.schemas.catalog.FunctionSpec;
 import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.planner.FunctionInspected;
@@ -151,6 +152,13 @@ public final class Functions {
     }
 
     private Loaded instantiate(CatalogFunction function) {
+        if (function.getKind() == FunctionKind.TABLE_AGGREGATE) {
+            throw new Refusal(
+                    INVALID,
+                    ("Function '%s' is a table aggregate function, which Flink SQL cannot call."
+                                    + " Use an aggregate function that returns an array, and UNNEST its result.")
+                            .formatted(function.getSpec().getName()));
+        }
         function.getSpec().getJarUris().forEach(this::addJar);
         try {
             Class<?> type = code.loader().loadClass(function.getSpec().getClassName());

@@ -1,6 +1,7 @@
 package dev.millrace.engine.planner.config;
 
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static org.apache.flink.util.Preconditions.checkArgument;
 
 import dev.millrace.schemas.Refusal;
 import java.lang.reflect.Field;
@@ -63,10 +64,8 @@ final class KnownOptions {
         TableConfig alone = TableConfig.getDefault().set(key, value);
         try {
             alone.get(option);
-            alone.getLocalTimeZone();
-            RestartStrategyOptions.RestartStrategyType.of(
-                    alone.getOptional(RestartStrategyOptions.RESTART_STRATEGY).orElse("none"));
-            checkStateBackend(alone.get(StateBackendOptions.STATE_BACKEND));
+
+            checkUsable(alone);
         } catch (RuntimeException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
             throw new Refusal(
@@ -79,10 +78,17 @@ final class KnownOptions {
         }
     }
 
-    private static void checkStateBackend(String name) {
-        if (!name.matches("(?i)hashmap|rocksdb|forst|.+\\..+")) {
-            throw new IllegalArgumentException("use hashmap, rocksdb, or the class name of a factory.");
-        }
+    /** Some values have the right type and are wrong all the same. */
+    private static void checkUsable(TableConfig config) {
+        config.getLocalTimeZone();
+        config.getOptional(RestartStrategyOptions.RESTART_STRATEGY)
+                .ifPresent(RestartStrategyOptions.RestartStrategyType::of);
+        checkArgument(config.get(CoreOptions.DEFAULT_PARALLELISM) > 0, "use 1 or more.");
+        checkArgument(
+                config.get(TableConfigOptions.TABLE_SQL_DIALECT).equalsIgnoreCase("default"), "only 'default' exists.");
+        checkArgument(
+                config.get(StateBackendOptions.STATE_BACKEND).matches("(?i)hashmap|rocksdb|forst|.+\\..+"),
+                "use hashmap, rocksdb, or the class name of a factory.");
     }
 
     private static Map<String, ConfigOption<?>> index(Class<?>... holders) {

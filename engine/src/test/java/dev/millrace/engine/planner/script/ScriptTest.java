@@ -26,10 +26,12 @@ class ScriptTest {
             for (int count = 1 + random.nextInt(4); count > 0; count--) {
                 written.add(STATEMENTS.get(random.nextInt(STATEMENTS.size())));
                 text.append(written.get(written.size() - 1));
-                text.append(count == 1 && random.nextBoolean() ? "" : SEPARATORS.get(random.nextInt(SEPARATORS.size())));
+                text.append(
+                        count == 1 && random.nextBoolean() ? "" : SEPARATORS.get(random.nextInt(SEPARATORS.size())));
             }
             Script script = Script.of(text.toString());
-            assertThat(Stream.concat(script.prelude().stream(), Stream.of(script.main())).map(Sql::text))
+            assertThat(Stream.concat(script.prelude().stream(), Stream.of(script.main()))
+                            .map(Sql::text))
                     .containsExactlyElementsOf(written);
         }
     }
