@@ -57,9 +57,16 @@ final class Failures {
                 .map(Refusal::getMessage)
                 .or(() -> session.code.explain(failure))
                 .or(() -> session.code.ownException(failure).map(thrown -> "User code threw while planning: " + thrown))
-                .or(() -> ExceptionUtils.findThrowable(failure, StackOverflowError.class)
+                .or(() -> ExceptionUtils.findThrowable(failure, Failures::isStackOverflow)
                         .map(overflow -> "The statement at %s is nested too deeply. Move parts of it into views."
                                 .formatted(sql.position())));
+    }
+
+    /** Flink's parser trips over an overflow's missing message, and loses the overflow. */
+    private static boolean isStackOverflow(Throwable cause) {
+        return cause instanceof StackOverflowError
+                || (cause instanceof NullPointerException
+                        && String.valueOf(cause.getMessage()).contains("SqlParseException.getMessage()"));
     }
 
     private String flinksCause(List<Throwable> causes, boolean inStatement) {

@@ -67,11 +67,13 @@ final class Jobs {
     }
 
     private PlannedJob job(Traits traits, StreamGraph graph) {
+        // Making the job graph compiles operators, which would look as if their functions had run.
+        boolean repeatable = isRepeatable();
         try {
             // This overload serialises on the calling thread; the others start a pool for each job.
             byte[] jobGraph = InstantiationUtil.serializeObject(StreamingJobGraphGenerator.createJobGraph(graph));
             return new PlannedJob(
-                    session.compilation(traits), ByteBuffer.wrap(jobGraph), session.code.jars(), isRepeatable());
+                    session.compilation(traits), ByteBuffer.wrap(jobGraph), session.code.jars(), repeatable);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

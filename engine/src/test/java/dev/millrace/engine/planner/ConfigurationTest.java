@@ -77,8 +77,8 @@ class ConfigurationTest {
 
     @Test
     void aHintIsATableOptionAndNeverConfiguration() {
-        assertThat(configurationOf(statement("SELECT * FROM users /*+ OPTIONS('pipeline.jars' = 'file:///x.jar') */")))
-                .doesNotContainKey("pipeline.jars");
+        assertThat(env.rejection("SELECT * FROM users /*+ OPTIONS('pipeline.jars' = 'file:///x.jar') */"))
+                .contains("Unsupported options: pipeline.jars.");
     }
 
     @Test

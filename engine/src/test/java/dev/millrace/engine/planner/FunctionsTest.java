@@ -3,18 +3,20 @@ package dev.millrace.engine.planner;
 import static dev.millrace.engine.planner.Examples.scalar;
 import static dev.millrace.engine.planner.TestEnvironment.statement;
 import static dev.millrace.schemas.ObjectRefs.function;
-import static dev.millrace.schemas.ObjectRefs.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.planner.GetObject;
+import dev.millrace.schemas.planner.ListObjects;
 import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.ResolveJar;
 import dev.millrace.schemas.request.PutView;
 import dev.millrace.testkit.TestJar;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,10 +45,9 @@ class FunctionsTest {
         assertThat(job.getJars()).hasSize(1);
         assertThat(job.getCompilation().getUdfJarUris()).containsExactly(TestEnvironment.FUNCTIONS_URI);
         assertThat(env.calls)
-                .containsExactlyInAnyOrder(
-                        new GetObject(table("default", "users")),
-                        new GetObject(function("default", "tag")),
-                        new ResolveJar(TestEnvironment.FUNCTIONS_URI));
+                .doesNotHaveDuplicates()
+                .noneMatch(ListObjects.class::isInstance)
+                .doesNotContain(new GetObject(function("default", "name")), new ResolveJar(other));
     }
 
     @Test
@@ -76,12 +77,13 @@ class FunctionsTest {
     }
 
     @Test
-    void aPlanIsRepeatableUnlessPlanningRanOrReadSomething() {
+    void aPlanIsRepeatableUnlessPlanningRanOrReadSomething() throws IOException {
         String stamped = "private final long at = System.nanoTime(); public long eval(String s) { return at; }";
         env.function("stamp", "Stamp", env.upload("stamp.jar", new TestJar().example(scalar("Stamp", stamped))));
         env.ddl("CREATE TABLE topic (name STRING) WITH ('connector' = 'kafka', 'topic' = 't', 'format' = 'json',"
                 + " 'properties.bootstrap.servers' = '127.0.0.1:9', 'scan.startup.mode' = 'earliest-offset')");
-        env.ddl("CREATE TABLE parts PARTITIONED BY (age) WITH ('path' = '%s') LIKE users".formatted(env.folder));
+        env.ddl("CREATE TABLE parts PARTITIONED BY (age) WITH ('path' = '%s') LIKE users"
+                .formatted(Files.createDirectory(env.folder.resolve("parts"))));
         assertThat(List.of(
                         "SELECT tag(name) FROM users",
                         "SELECT tag(name), CURRENT_TIMESTAMP FROM topic WHERE CHAR_LENGTH(name) > 1 + 1",

@@ -105,7 +105,7 @@ class PlannedJobsTest {
         TestJar jar = new TestJar()
                 .example(
                         "public class Point { public int x; public String label; }",
-                        scalar("At", "public Point eval(int x) { Point p = new Point(); p.x = x; return p; }"));
+                        scalar("At", "public Point eval(Integer x) { Point p = new Point(); p.x = x; return p; }"));
         env.function("point_at", "At", env.upload("point.jar", jar));
         env.fileTable("events", "t TIMESTAMP(3), x INT, WATERMARK FOR t AS t", "2026-01-31 09:00:00,7");
         PlannedJob job = env.job("SELECT t, t AS u, point_at(x) AS p, PROCTIME() FROM events");

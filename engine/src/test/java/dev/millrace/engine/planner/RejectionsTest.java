@@ -90,7 +90,7 @@ class RejectionsTest {
 
     @Test
     void aFunctionThatThrowsInPlanningShowsItsOwnException() {
-        String body = "public int eval(int i) { return i; }"
+        String body = "public Integer eval(Integer i) { return i; }"
                 + " public boolean isDeterministic() { throw new IllegalStateException(\"no licence\"); }";
         env.function("picky", "Picky", env.upload("picky.jar", new TestJar().example(scalar("Picky", body))));
         assertThat(env.rejection("SELECT picky(age) FROM users"))

@@ -13,7 +13,7 @@ record Token(Kind kind, String text, int start) {
         SYMBOL
     }
 
-    /** Leaves out white space and comments. What is never closed runs to the end, for the parser to report. */
+    /** Leaves out white space and comments, but not hints. What is never closed runs to the end, for the parser to report. */
     static List<Token> scan(String sql) {
         var tokens = new ArrayList<Token>();
         int start = 0;
@@ -24,8 +24,8 @@ record Token(Kind kind, String text, int start) {
                 end = after(sql, "\n", start);
             } else if (sql.startsWith("/*", start)) {
                 end = after(sql, "*/", start + 2);
-                if (sql.indexOf("*/", start + 2) < 0) {
-                    tokens.add(new Token(Kind.SYMBOL, sql.substring(start), start));
+                if (sql.startsWith("/*+", start) || sql.indexOf("*/", start + 2) < 0) {
+                    tokens.add(new Token(Kind.SYMBOL, sql.substring(start, end), start));
                 }
             } else if (first == '\'' || first == '"' || first == '`') {
                 end = afterQuoted(sql, start);

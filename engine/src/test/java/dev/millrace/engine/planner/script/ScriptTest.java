@@ -13,6 +13,7 @@ class ScriptTest {
     private static final List<String> STATEMENTS = List.of(
             "SET 'a;' = 'it''s; --'",
             "SELECT `a;``b` /* ; */ FROM t /*+ OPTIONS('x'=';') */ WHERE c = 'é😀'",
+            "SELECT * FROM t /*+ OPTIONS('last'='hint') */",
             "SELECT 1 -- ;\n + 2",
             "EXECUTE STATEMENT SET BEGIN INSERT INTO t SELECT CASE WHEN a THEN 1 END; INSERT INTO u VALUES (1); END");
     private static final List<String> SEPARATORS = List.of(";", ";;\n", " ; -- it's\r\n", ";/* ` ; */ ", "\n;// x;\n");
