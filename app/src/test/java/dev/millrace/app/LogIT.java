@@ -243,7 +243,7 @@ class LogIT {
                 results.results(),
                 secrets,
                 Clock.systemUTC(),
-                Duration.ofMinutes(10));
+                Duration.ofMinutes(10), "");
         running.add(new CompilerConsumer(log.log(), services, retention)).start();
     }
 

@@ -169,6 +169,9 @@ public final class CommandGateway implements AutoCloseable {
     }
 
     private Reply decide(AdmittedCommand command) {
+        projections.knownStaleness().ifPresent(reason -> {
+            throw new Refusal(UNAVAILABLE, reason + " The request changed nothing; send it again later.");
+        });
         String environment = command.getEnvironment();
         byte[] record = Wire.ADMITTED.encode(command);
         if (record.length > Wire.MAX_RECORD_BYTES) {

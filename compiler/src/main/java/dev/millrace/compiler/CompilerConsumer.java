@@ -41,6 +41,7 @@ import org.slf4j.LoggerFactory;
 public final class CompilerConsumer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CompilerConsumer.class);
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration HANDOVER_LIMIT = Duration.ofMinutes(1);
     private static final Duration LONGEST_PURGE_INTERVAL = Duration.ofHours(1);
 
     private final Log log;
@@ -63,7 +64,7 @@ public final class CompilerConsumer implements AutoCloseable {
         this.services = services;
         this.state = services.projections().state();
         this.retention = retention;
-        this.workers = new Workers(services);
+        this.workers = new Workers(services, this::owns);
         this.consumer = log.consumer("compiler", Map.of());
     }
 
@@ -133,6 +134,7 @@ public final class CompilerConsumer implements AutoCloseable {
                     .filter(Lifecycle::needsWork)
                     .forEach(statement -> workers.wake(statement.getEnvironment(), Lifecycle.uid(statement), 0));
             partitions.forEach(awaitingTakeover::remove);
+ workers.wakeAll();
         }
     }
 
@@ -158,8 +160,14 @@ public final class CompilerConsumer implements AutoCloseable {
         }
     }
 
+    private boolean isOthers(String environment) {
+        return !owned.contains(log.partitionOf(environment));
+    }
+
+    /** Whether it is this instance's, and its state has been caught up with. */
     private boolean owns(String environment) {
-        return owned.contains(log.partitionOf(environment));
+        int partition = log.partitionOf(environment);
+ return owned.contains(partition) && !awaitingTakeover.contains(partition);
     }
 
     private final class Ownership implements ConsumerRebalanceListener {
@@ -170,15 +178,25 @@ public final class CompilerConsumer implements AutoCloseable {
                 awaitingTakeover.add(partition.partition());
             });
             joined = true;
+            var unused = workers.retire(this::isOthers);
         }
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            onPartitionsLost(partitions);
+            // The next owner gets them only once this returns.
+            workers.retire(this::isOthers)
+                    .completeOnTimeout(null, HANDOVER_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+        }
+
+        /** They may come straight back, as after Kafka was down, so their jobs run on until the next assignment. */
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
             partitions.forEach(partition -> {
                 owned.remove(partition.partition());
                 awaitingTakeover.remove(partition.partition());
             });
-            workers.retire(environment -> !owns(environment));
         }
     }
 }

@@ -26,6 +26,8 @@ public final class ParentLink {
         var invitation = new DataInputStream(System.in);
         var socket = new Socket(InetAddress.getLoopbackAddress(), invitation.readInt());
         new DataOutputStream(socket.getOutputStream()).writeUTF(invitation.readUTF());
+        // Where another instance would take over from a stalled service, its jobs must end before that one starts them.
+        socket.setSoTimeout(Integer.getInteger("millrace.parent-silence-millis", 0));
         Channel channel = Channel.open(
                 "service",
                 socket,

@@ -1,6 +1,8 @@
 package dev.millrace.projections;
 
+import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.Log;
+import java.util.concurrent.CompletionException;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.MalformedRecordException;
@@ -28,6 +30,8 @@ public final class Projections implements AutoCloseable {
     /** The topics of one transaction become visible within moments of each other. */
     private static final Duration SKEW_LIMIT = Duration.ofSeconds(10);
 
+    private static final Duration CURRENT_LIMIT = Duration.ofSeconds(3);
+    private static final String ROLE = "projections";
     private static final Object PROGRESS = new Object();
 
     private record EnvironmentChange(String environment) {}
@@ -37,6 +41,8 @@ public final class Projections implements AutoCloseable {
     private record ReplyTo(String commandId) {}
 
     private final Log log;
+    private final Integrity integrity;
+    private final LogWatch watch;
     private final LogState state;
     private final KafkaStreams streams;
     private final Signals signals = new Signals();
@@ -44,18 +50,51 @@ public final class Projections implements AutoCloseable {
 
     public Projections(Log log) {
         this.log = log;
+        this.integrity = log.integrity();
+        this.watch = new LogWatch(integrity);
         var topology = new Topology();
         this.state = new LogState(new Stores(
                 GlobalFold.add(topology, "catalog", log.topics().catalogEvents(), this::foldCatalogEvent),
                 GlobalFold.add(topology, "statements", log.topics().statementEvents(), this::foldStatementEvent),
                 GlobalFold.add(topology, "replies", log.topics().replies(), this::foldReply)));
         this.streams = new KafkaStreams(
-                topology, log.streamsConfig("projections", Map.of()), new ReportingClients(this::advance));
+                topology, log.streamsConfig(ROLE, Map.of()), new ReportingClients(this::advance));
     }
 
-    /** Returns once the stores hold all that was committed before the call. */
+    /** Before {@link #start}, this is where a record that cannot be read is disowned. */
+    public Integrity integrity() {
+        return integrity;
+    }
+
+    /** Returns once the stores hold all that was committed before the call. Throws if the log is damaged. */
     public void start() {
+        integrity.check();
+        StoreSource.match(log.noteFile(ROLE), integrity, streams::cleanUp);
         streams.start();
+        watch.start();
+    }
+
+    /** Why nothing should be written or done now, if the log is damaged. What has been read of it is still true. */
+    public Optional<String> damage() {
+        return watch.damage();
+    }
+
+    /** Why the state may be behind the log, as far as is known without asking. */
+    public Optional<String> knownStaleness() {
+        return watch.trouble();
+    }
+
+    /** Waits until all that any instance has acknowledged can be read here. Gives the reason if that cannot be known. */
+    public Optional<String> awaitCurrent() {
+        return watch.trouble().or(() -> {
+            try {
+                return awaitFolded(log.decidedOffsets(CURRENT_LIMIT), CURRENT_LIMIT)
+                        ? Optional.empty()
+                        : Optional.of("This instance has not caught up with the log.");
+            } catch (CompletionException e) {
+                return Optional.of(LogWatch.UNREACHABLE);
+            }
+        });
     }
 
     public boolean isRunning() {
@@ -106,7 +145,10 @@ public final class Projections implements AutoCloseable {
 
     /** Waits until every transaction that has begun to write to the partitions has ended and, if committed, been folded. */
     public boolean awaitCaughtUp(Collection<Integer> partitions, Duration limit) {
-        Map<TopicPartition, Long> ends = log.endOffsets(log.topics().decided(), partitions);
+        return awaitFolded(log.endOffsets(log.topics().decided(), partitions), limit);
+    }
+
+    private boolean awaitFolded(Map<TopicPartition, Long> ends, Duration limit) {
         return signals.await(
                 PROGRESS,
                 () -> ends.entrySet().stream()
@@ -116,7 +158,8 @@ public final class Projections implements AutoCloseable {
 
     @Override
     public void close() {
-        streams.close();
+        watch.close();
+        streams.close(Duration.ofSeconds(10));
     }
 
     private Statement withItsCatalog(Statement statement) {
@@ -130,12 +173,12 @@ public final class Projections implements AutoCloseable {
     }
 
     private void foldCatalogEvent(String key, byte @Nullable [] record, String place) {
-        state.foldCatalogEvent(key, record, place);
+        if (!integrity.isSkipped(place)) { state.foldCatalogEvent(key, record, place); }
         signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
     }
 
     private void foldStatementEvent(String key, byte @Nullable [] record, String place) {
-        state.foldStatementEvent(key, record, place);
+        if (!integrity.isSkipped(place)) { state.foldStatementEvent(key, record, place); }
         signals.fire(new StatementChange(Keys.uidOf(key)));
         signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
     }

@@ -26,6 +26,16 @@ public record Topics(String prefix) {
         return prefix + "statement-events";
     }
 
+    /** One partition of text, in which the log records which topics it consists of. */
+    public String manifest() {
+        return prefix + "manifest";
+    }
+
+    /** The topics that all have the log's partition count. */
+    public List<String> partitioned() {
+        return List.of(commands(), admitted(), replies(), catalogEvents(), statementEvents());
+    }
+
     /** The topics that the decider writes and the projections read. */
     public List<String> decided() {
         return List.of(catalogEvents(), statementEvents(), replies());

@@ -6,6 +6,7 @@ import dev.millrace.schemas.command.EndRun;
 import dev.millrace.schemas.command.ReportRun;
 import dev.millrace.schemas.event.ExceptionRaised;
 import dev.millrace.schemas.event.RunEnded;
+import dev.millrace.schemas.event.RunHosted;
 import dev.millrace.schemas.event.RunProgressed;
 import dev.millrace.schemas.event.StatementCompiled;
 import dev.millrace.schemas.statement.Compilation;
@@ -50,6 +51,9 @@ final class RunRules {
     static void report(Draft draft, ReportRun report) {
         Statement statement = live(draft, report.getUid(), report.getAttempt());
         Run run = Lifecycle.currentRun(statement);
+        if (!run.getHost().equals(report.getHost())) {
+            draft.emit(statement, new RunHosted(report.getHost()));
+        }
         recordCompilation(draft, statement, report.getCompilation());
         recordException(draft, statement, report.getException());
         boolean checkpointed = run.getCheckpointed() || report.getCheckpointed();

@@ -12,6 +12,9 @@ import java.util.Optional;
  * that was submitted or observed is watched from then on: see {@link Pools#onChange}.
  */
 public interface Cluster {
+    /** Whether it runs in this instance's own processes, where no other instance can see or stop its jobs. */
+    boolean isLocal();
+
     /** A job that Flink turns down is reported as FAILED, and one that it already has is reported as it is. */
     JobReport submit(JobRef job, PlannedJob plan, RunOrder order);
 

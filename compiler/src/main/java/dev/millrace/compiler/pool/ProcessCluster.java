@@ -35,6 +35,11 @@ record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes
     private static final Duration SAVEPOINT_LIMIT = Duration.ofHours(6);
 
     @Override
+    public boolean isLocal() {
+        return host.isLocal();
+    }
+
+    @Override
     public JobReport submit(JobRef job, PlannedJob plan, RunOrder order) {
         boolean query = plan.getCompilation().getTraits().getExecution() == Execution.QUERY;
         var call = new SubmitJob(

@@ -20,6 +20,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +36,12 @@ public final class ChildProcess implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ChildProcess.class);
     private static final Duration CONNECT_LIMIT = Duration.ofSeconds(60);
+
+    /** For a pool that must not outlast a stalled service. It ends sooner than Kafka gives the service's work away. */
+    public static final String END_IF_PARENT_STALLS = "-Dmillrace.parent-silence-millis=6000";
+
+    private static final ScheduledExecutorService PULSES = Executors.newScheduledThreadPool(
+            2, new ThreadFactoryBuilder().setNameFormat("pulse-%d").setDaemon(true).build());
 
     /** Children run user code, so they get none of the service's credentials. */
     private static final Set<String> INHERITED_VARIABLES =
@@ -90,7 +101,11 @@ public final class ChildProcess implements AutoCloseable {
         });
         try {
             Channel channel = Channel.open(launch.name(), invite(process), handler, executor);
-            var unused = channel.closed().thenRun(process::destroyForcibly);
+            Future<?> pulse = PULSES.scheduleWithFixedDelay(channel::sendSignOfLife, 1, 1, TimeUnit.SECONDS);
+            var unused = channel.closed().thenRun(() -> {
+                pulse.cancel(false);
+                process.destroyForcibly();
+            });
             return new ChildProcess(process, channel, exitCode);
         } catch (IOException e) {
             process.destroyForcibly();

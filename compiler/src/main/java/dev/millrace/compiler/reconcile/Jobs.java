@@ -13,13 +13,6 @@ import dev.millrace.schemas.statement.Statement;
 record Jobs(Services services, Statement statement) {
     private static final ComputePoolSpec LOCAL = new ComputePoolSpec(PoolType.SHARED, false, "{}");
 
-    JobRef refOf(Run run) {
-        return new JobRef(
-                statement.getEnvironment(),
-                Lifecycle.uid(statement),
-                run.getOrder().getAttempt());
-    }
-
     /** The pool as it was when the run was requested: its jobs must be found even after it has changed or gone. */
     Cluster clusterOf(Run run) {
         ComputePoolSpec pool = services.projections()
@@ -29,7 +22,7 @@ record Jobs(Services services, Statement statement) {
                 .pool(statement.getSpec().getComputePoolName())
                 .map(ComputePool::getSpec)
                 .orElse(LOCAL);
-        return services.pools().clusterFor(pool, refOf(run));
+        return services.pools().clusterFor(pool, JobRef.of(statement, run));
     }
 
     boolean isPoolSuspended() {
@@ -45,7 +38,7 @@ record Jobs(Services services, Statement statement) {
     void discardCheckpointsBefore(int attempt) {
         for (int index = attempt - 2; index >= 0; index--) {
             Run earlier = statement.getRuns().get(index);
-            clusterOf(earlier).discardCheckpoints(refOf(earlier));
+            clusterOf(earlier).discardCheckpoints(JobRef.of(statement, earlier));
             if (earlier.getCheckpointed()) {
                 return; // Those before it went when it first checkpointed.
             }

@@ -48,7 +48,7 @@ record Outcomes(Services services, Statement statement) {
         boolean shown = statement.getPhase() == Phase.DELETING
                 || (statement.getPhase() == status.phase()
                         && statement.getDetail().equals(detail));
-        if (shown && compilation == null && run.getRestarts() == restarts && run.getCheckpointed() == checkpointed) {
+        if (shown && compilation == null && run.getRestarts() == restarts && run.getCheckpointed() == checkpointed && run.getHost().equals(services.host())) {
             return false;
         }
         send(new ReportRun(
@@ -58,8 +58,7 @@ record Outcomes(Services services, Statement statement) {
                 status.phase(),
                 detail,
                 restarts,
-                checkpointed,
-                scrub(exception)));
+                checkpointed, scrub(exception), services.host()));
         return true;
     }
 

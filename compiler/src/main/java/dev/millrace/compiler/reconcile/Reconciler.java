@@ -1,5 +1,6 @@
 package dev.millrace.compiler.reconcile;
 
+import dev.millrace.compiler.pool.JobRef;
 import dev.millrace.compiler.pool.UnreachableException;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.command.ReportSavepoint;
@@ -34,6 +35,7 @@ final class Reconciler {
     /** When to take the next step if nothing wakes the statement before; empty if there is nothing left to do. */
     Optional<Duration> step(Statement statement) {
         try {
+            dropOvertakenDriver(statement);
             if (Lifecycle.needsWork(statement)) {
                 return Optional.of(work(statement));
             }
@@ -51,6 +53,24 @@ final class Reconciler {
         }
     }
 
+    /** Leaves the statement to another instance. */
+    void handOver() {
+        if (driver != null) {
+            driver.letGo(true);
+        }
+    }
+
+    /** While this instance was stalled, another may have ended the run. */
+    private void dropOvertakenDriver(Statement statement) {
+        if (driver != null) {
+            Run run = statement.getRuns().get(driver.attempt() - 1);
+            if (run.getEnd() != null) {
+                driver.letGo(false);
+                driver = null;
+            }
+        }
+    }
+
     private Duration work(Statement statement) {
         Optional<Upgrade> upgrade = Lifecycle.upgrade(statement, UpgradeState.REQUESTED);
         Optional<Savepoint> unwanted = Lifecycle.savepoint(statement, SavepointState.DELETING);
@@ -60,7 +80,7 @@ final class Reconciler {
         } else if (unwanted.isPresent()) {
             discard(statement, unwanted.get());
         } else if (run.getCompilation() != null) {
-            if (driver == null || driver.attempt() != run.getOrder().getAttempt()) {
+            if (driver == null) {
                 driver = new RunDriver(services, statement, run.getCompilation(), null);
             }
             return driver.step(statement);
@@ -93,7 +113,7 @@ final class Reconciler {
     private void discardLeftovers(Statement statement) {
         var jobs = new Jobs(services, statement);
         if (Lifecycle.executesAs(statement, Execution.QUERY)) {
-            statement.getRuns().forEach(run -> services.results().discard(jobs.refOf(run)));
+            statement.getRuns().forEach(run -> services.results().discard(JobRef.of(statement, run)));
         } else if (Lifecycle.executesAs(statement, Execution.INSERT)) {
             jobs.discardCheckpointsBefore(statement.getRuns().size() + 1);
         }

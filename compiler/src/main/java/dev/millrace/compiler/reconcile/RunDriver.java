@@ -16,6 +16,7 @@ import dev.millrace.schemas.pool.SavedState;
 import dev.millrace.schemas.request.UpdateStatement;
 import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.RunOutcome;
 import dev.millrace.schemas.statement.Savepoint;
 import dev.millrace.schemas.statement.SavepointState;
@@ -47,7 +48,7 @@ final class RunDriver {
     RunDriver(Services services, Statement statement, Compilation compilation, @Nullable PlannedJob plan) {
         var jobs = new Jobs(services, statement);
         this.services = services;
-        this.job = jobs.refOf(Lifecycle.currentRun(statement));
+        this.job = JobRef.of(statement, Lifecycle.currentRun(statement));
         this.cluster = jobs.clusterOf(Lifecycle.currentRun(statement));
         this.query = compilation.getTraits().getExecution() == Execution.QUERY;
         this.plan = plan;
@@ -62,6 +63,10 @@ final class RunDriver {
         JobReport report = plan == null
                 ? cluster.observe(job)
                 : new JobReport(job.jobId(), JobState.ABSENT, 0, false, null, false);
+        if (query && holdsRowsElsewhere(statement) && report.getState() != JobState.FINISHED) {
+            cluster.cancel(job);
+            return record(statement, report, RunEnding.ofOrphanedQuery(statement));
+        }
         boolean justLaunched = launchedAt != null && now().isBefore(launchedAt.plus(START_GRACE));
         return switch (Step.next(statement, report, everLaunched(statement, report), justLaunched)) {
             case LAUNCH -> launch(statement);
@@ -92,6 +97,20 @@ final class RunDriver {
         } finally {
             new Outcomes(services, statement).status(status, planned.getCompilation(), null);
         }
+    }
+
+    /** Cancels a job that no other instance could, or that the log no longer knows. Its checkpoints stay. */
+    void letGo(boolean stillWanted) {
+        if (launchedAt != null && (cluster.isLocal() || query || !stillWanted)) {
+            cluster.cancel(job);
+            cluster.release(job);
+            launchedAt = null;
+        }
+    }
+
+    private boolean holdsRowsElsewhere(Statement statement) {
+        Run run = Lifecycle.currentRun(statement);
+        return launchedAt == null && run.getStartedAt() != null && !run.getHost().equals(services.host());
     }
 
     /** A crash can come between launching a job and recording that, so its checkpoints count as evidence too. */
@@ -204,6 +223,7 @@ final class RunDriver {
                 new Jobs(services, statement).discardCheckpointsBefore(job.attempt() + 1);
             }
             cluster.release(job);
+            launchedAt = null;
         }
         return AT_ONCE;
     }

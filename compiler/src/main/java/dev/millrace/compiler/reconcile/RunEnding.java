@@ -11,6 +11,8 @@ import java.util.Optional;
 
 /** What the end of a job means for its run. */
 record RunEnding(RunEnd end, boolean savepoint, String detail) {
+    private static final String NO_REPEATS = " A query cannot carry on without repeating rows: submit it again.";
+
     static RunEnding ofQuery(Statement statement, JobReport job) {
         if (job.getState() == JobState.FINISHED) {
             return completed();
@@ -22,7 +24,13 @@ record RunEnding(RunEnd end, boolean savepoint, String detail) {
         return of(
                 RunOutcome.FAILED,
                 Optional.empty(),
-                whyGone(job) + " A query cannot carry on without repeating rows: submit it again.");
+                whyGone(job) + NO_REPEATS);
+    }
+
+    static RunEnding ofOrphanedQuery(Statement statement) {
+        return Step.mustEnd(statement)
+                ? of(RunOutcome.SUSPENDED, Optional.empty(), "")
+                : of(RunOutcome.FAILED, Optional.empty(), "The instance that held its rows has stopped or handed over." + NO_REPEATS);
     }
 
     /** {@code saved} is the newest state that the job left. */

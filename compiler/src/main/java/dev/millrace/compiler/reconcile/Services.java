@@ -13,6 +13,7 @@ import java.time.Duration;
 /**
  * What reconciling a statement needs.
  *
+ * @param host where other instances reach this one; empty if there can be none
  * @param unreadQueryLimit a query whose rows nobody asks for is stopped after this long
  */
 public record Services(
@@ -24,4 +25,4 @@ public record Services(
         Results results,
         Secrets secrets,
         Clock clock,
-        Duration unreadQueryLimit) {}
+        Duration unreadQueryLimit, String host) {}

@@ -4,7 +4,9 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.millrace.projections.Projections;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -34,6 +36,7 @@ public final class Workers implements AutoCloseable {
         final String environment;
         final String uid;
         final Reconciler reconciler;
+        final CompletableFuture<Void> handedOver = new CompletableFuture<>();
         int failures;
         long position;
         boolean busy;
@@ -50,16 +53,19 @@ public final class Workers implements AutoCloseable {
     }
 
     private final Services services;
+    private final Predicate<String> owned;
     private final Map<String, Worker> byUid = new HashMap<>();
     private final ThreadPoolExecutor threads;
     private final ScheduledThreadPoolExecutor alarms;
 
-    public Workers(Services services) {
+    /** A statement is reconciled only while its environment is {@code owned}. */
+    public Workers(Services services, Predicate<String> owned) {
         ThreadFactory factory = new ThreadFactoryBuilder()
                 .setNameFormat("reconciler-%d")
                 .setDaemon(true)
                 .build();
         this.services = services;
+ this.owned = owned;
         this.threads =
                 new ThreadPoolExecutor(THREADS, THREADS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
         this.alarms = new ScheduledThreadPoolExecutor(1, factory);
@@ -79,6 +85,10 @@ public final class Workers implements AutoCloseable {
         }
     }
 
+    public synchronized void wakeAll() {
+        byUid.keySet().forEach(uid -> wakeIfKnown(uid, 0));
+    }
+
     public synchronized void wakeIfKnown(String uid, long position) {
         Worker worker = byUid.get(uid);
         if (worker == null) {
@@ -93,9 +103,16 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    /** Leaves the statements of those environments to their next owner. Their jobs run on. */
-    public synchronized void retire(Predicate<String> environments) {
-        byUid.values().removeIf(worker -> environments.test(worker.environment));
+    /** Leaves the statements of those environments to their next owner. Completes when their local jobs have ended. */
+    public synchronized CompletableFuture<Void> retire(Predicate<String> environments) {
+        List<Worker> leaving = byUid.values().stream().filter(worker -> environments.test(worker.environment)).toList();
+        for (Worker worker : leaving) {
+            byUid.remove(worker.uid);
+            if (!worker.busy) {
+                threads.execute(() -> handOver(worker));
+            }
+        }
+        return CompletableFuture.allOf(leaving.stream().map(worker -> worker.handedOver).toArray(CompletableFuture[]::new));
     }
 
     @Override
@@ -112,6 +129,16 @@ public final class Workers implements AutoCloseable {
         }
     }
 
+    private static void handOver(Worker worker) {
+        try {
+            worker.reconciler.handOver();
+        } catch (RuntimeException e) {
+            LOG.warn("Handing over statement {} failed", worker.uid, e);
+        } finally {
+            worker.handedOver.complete(null);
+        }
+    }
+
     private synchronized long begin(Worker worker) {
         worker.wokenWhileBusy = false;
         if (worker.alarm != null) {
@@ -123,10 +150,11 @@ public final class Workers implements AutoCloseable {
     private Optional<Duration> step(Worker worker, long position) {
         Projections projections = services.projections();
         try {
-            if (!projections.awaitPosition(worker.environment, position, FOLD_LIMIT)) {
+            // No job is started or cancelled from a state that is behind, or known to be partial.
+            if (!projections.awaitPosition(worker.environment, position, FOLD_LIMIT)
+                    || !owned.test(worker.environment) || projections.knownStaleness().isPresent()) {
                 return Optional.of(FIRST_RETRY);
             }
-            // No job is started or cancelled from a state that is known to be partial.
             if (projections.state().halt(worker.environment).isPresent()) {
                 return Optional.empty();
             }
@@ -146,6 +174,9 @@ public final class Workers implements AutoCloseable {
     /** Returns whether to take another step right away. */
     private synchronized boolean settle(Worker worker, Optional<Duration> next) {
         if (byUid.get(worker.uid) != worker) {
+            if (!threads.isShutdown()) {
+                threads.execute(() -> handOver(worker));
+            }
             return false;
         }
         if (worker.wokenWhileBusy || next.filter(Duration::isZero).isPresent()) {

@@ -3,7 +3,12 @@ package dev.millrace.projections.log;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.Topics;
 import dev.millrace.schemas.Wire;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +100,9 @@ public final class Log implements AutoCloseable {
         Map<String, Object> member = Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG, groupId(role),
                 ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberId(role),
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false,
+ // An instance that joins or leaves then moves no more environments than it must.
+ ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, CooperativeStickyAssignor.class.getName());
         return new KafkaConsumer<>(
                 config(settings, List.of(CONSUMER, member, extra)),
                 new StringDeserializer(),
@@ -122,14 +129,36 @@ public final class Log implements AutoCloseable {
 
     /** The offsets after the last records written, committed or not. */
     public Map<TopicPartition, Long> endOffsets(Collection<String> topicNames, Collection<Integer> partitionNumbers) {
+        return offsets(topicNames, partitionNumbers, OffsetSpec.latest(), false, Duration.ofSeconds(30));
+    }
+
+    /** The offsets after all that the decider has committed. */
+    public Map<TopicPartition, Long> decidedOffsets(Duration limit) {
+        return offsets(topics().decided(), partitions(), OffsetSpec.latest(), true, limit);
+    }
+
+    /** Reads the log's manifest, or writes it if the log is new. */
+    public Integrity integrity() {
+        return new Integrity(this, admin);
+    }
+
+    /** For a file that belongs with the role's state stores. */
+    public Path noteFile(String role) {
+        return settings.stateFolder().resolve(groupId(role) + ".source");
+    }
+
+    Map<TopicPartition, Long> offsets(
+            Collection<String> topicNames, Collection<Integer> partitionNumbers, OffsetSpec which, boolean committed, Duration limit) {
         Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
         for (String topic : topicNames) {
-            partitionNumbers.forEach(number -> asked.put(new TopicPartition(topic, number), OffsetSpec.latest()));
+            partitionNumbers.forEach(number -> asked.put(new TopicPartition(topic, number), which));
         }
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        LogTopics.join(admin.listOffsets(asked).all())
-                .forEach((partition, found) -> ends.put(partition, found.offset()));
-        return ends;
+        var options = new ListOffsetsOptions(committed ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED)
+                .timeoutMs((int) limit.toMillis());
+        Map<TopicPartition, Long> found = new HashMap<>();
+        LogTopics.join(admin.listOffsets(asked, options).all())
+                .forEach((partition, answer) -> found.put(partition, answer.offset()));
+        return found;
     }
 
     @Override

@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -18,6 +21,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics with the settings that the log's guarantees rest on. */
 final class LogTopics {
+    private static final int DESCRIBE_ATTEMPTS = 50;
     private static final Duration COMMAND_RETENTION = Duration.ofDays(3);
 
     private static final Map<String, String> FOR_EVER = Map.of(
@@ -36,34 +40,41 @@ final class LogTopics {
                 topics.admitted(), keptFor(COMMAND_RETENTION),
                 topics.replies(), keptFor(Replies.RETENTION),
                 topics.catalogEvents(), FOR_EVER,
-                topics.statementEvents(), FOR_EVER);
+                topics.statementEvents(), FOR_EVER, topics.manifest(), FOR_EVER);
         Set<String> existing = join(admin.listTopics().names());
-        Map<String, Integer> counts = partitionCounts(
-                admin, wanted.keySet().stream().filter(existing::contains).toList());
-        if (Set.copyOf(counts.values()).size() > 1) {
-            throw new IllegalStateException(
-                    "The log's topics must all have the partition count that they were created with, but have "
-                            + counts);
-        }
-        int partitions = counts.values().stream().findAny().orElse(settings.partitions());
+        // Integrity finds out if they disagree.
+        int partitions = describeOnceKnown(admin, topics.partitioned().stream().filter(existing::contains).toList())
+                .values()
+                .stream()
+                .mapToInt(topic -> topic.partitions().size())
+                .min()
+                .orElse(settings.partitions());
         Map<String, Map<String, String>> missing = new HashMap<>(wanted);
         missing.keySet().removeAll(existing);
-        create(admin, missing, partitions);
+        create(admin, missing, name -> name.equals(topics.manifest()) ? 1 : partitions);
+        describeOnceKnown(admin, List.copyOf(missing.keySet()));
         return partitions;
+    }
+
+    /** A broker learns of a new topic a moment after the controller has created it. */
+    static Map<String, TopicDescription> describeOnceKnown(Admin admin, List<String> names) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return join(admin.describeTopics(names).allTopicNames());
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || attempt == DESCRIBE_ATTEMPTS) {
+                    throw e;
+                }
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10L * attempt));
+            }
+        }
     }
 
     static <T> T join(KafkaFuture<T> answer) {
         return answer.toCompletionStage().toCompletableFuture().join();
     }
 
-    private static Map<String, Integer> partitionCounts(Admin admin, List<String> names) {
-        Map<String, Integer> counts = new TreeMap<>();
-        join(admin.describeTopics(names).allTopicNames())
-                .forEach((name, topic) -> counts.put(name, topic.partitions().size()));
-        return counts;
-    }
-
-    private static void create(Admin admin, Map<String, Map<String, String>> topics, int partitions) {
+    private static void create(Admin admin, Map<String, Map<String, String>> topics, ToIntFunction<String> partitions) {
         if (topics.isEmpty()) {
             return;
         }
@@ -75,7 +86,7 @@ final class LogTopics {
                     config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(2 * Wire.MAX_RECORD_BYTES));
                     config.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
                     config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
-                    return new NewTopic(topic.getKey(), partitions, (short) replicas).configs(config);
+                    return new NewTopic(topic.getKey(), partitions.applyAsInt(topic.getKey()), (short) replicas).configs(config);
                 })
                 .toList();
         for (var creation : admin.createTopics(requests).values().values()) {

@@ -4,6 +4,7 @@ import dev.millrace.schemas.catalog.Metadata;
 import dev.millrace.schemas.event.ExceptionRaised;
 import dev.millrace.schemas.event.PhaseChanged;
 import dev.millrace.schemas.event.RunEnded;
+import dev.millrace.schemas.event.RunHosted;
 import dev.millrace.schemas.event.RunProgressed;
 import dev.millrace.schemas.event.RunRequested;
 import dev.millrace.schemas.event.SavepointChanged;
@@ -75,6 +76,8 @@ final class StatementFold {
             if (requested.getRun().getReason() == RunReason.REDEPLOYED) {
                 statement.setRedeployFrom(null);
             }
+        } else if (change instanceof RunHosted hosted) {
+ run.setHost(hosted.getHost());
         } else if (change instanceof RunProgressed progressed) {
             if (run.getStartedAt() == null) {
                 run.setStartedAt(event.getTimestamp());
@@ -109,6 +112,6 @@ final class StatementFold {
     }
 
     private static Run requested(RunOrder order, StatementEvent event) {
-        return new Run(order, event.getTimestamp(), event.getCatalogRevision(), null, null, null, null, 0, false);
+        return new Run(order, event.getTimestamp(), event.getCatalogRevision(), null, null, null, null, 0, false, "");
     }
 }

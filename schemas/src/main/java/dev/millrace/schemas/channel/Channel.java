@@ -32,7 +32,8 @@ public final class Channel implements AutoCloseable {
     private enum Frame {
         CALL,
         ANSWER,
-        FAILURE
+        FAILURE,
+        SIGN_OF_LIFE
     }
 
     private final Socket socket;
@@ -67,6 +68,11 @@ public final class Channel implements AutoCloseable {
         unanswered.put(id, answer);
         send(Frame.CALL, id, message);
         return answer;
+    }
+
+    /** Keeps a peer whose socket has a read timeout from giving up on a quiet channel. */
+    public void sendSignOfLife() {
+        write(Frame.SIGN_OF_LIFE, 0, "", new byte[0]);
     }
 
     /** Completes when either side closes the channel or dies. */
@@ -144,6 +150,7 @@ public final class Channel implements AutoCloseable {
                 SpecificRecord answer = decode(type, body);
                 answered(id).complete(answer);
             }
+            case SIGN_OF_LIFE -> {}
             case FAILURE -> answered(id).completeExceptionally(new RemoteFailure(new String(body, UTF_8)));
         }
     }

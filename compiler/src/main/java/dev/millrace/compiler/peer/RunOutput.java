@@ -1,0 +1,114 @@
+package dev.millrace.compiler.peer;
+
+import static dev.millrace.schemas.command.ErrorCode.GONE;
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
+
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.compiler.logs.LogLine;
+import dev.millrace.compiler.logs.StatementLogs;
+import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.results.Results;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.Problem;
+import dev.millrace.schemas.peer.CheckResults;
+import dev.millrace.schemas.peer.EndResults;
+import dev.millrace.schemas.peer.PeerJob;
+import dev.millrace.schemas.peer.PeerLog;
+import dev.millrace.schemas.peer.PeerPage;
+import dev.millrace.schemas.peer.ReadLog;
+import dev.millrace.schemas.peer.ReadPage;
+import dev.millrace.schemas.peer.ResultsState;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.RunEnd;
+import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Statement;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+
+/** A run's rows and log lines, from whichever instance hosts it. */
+public final class RunOutput implements AutoCloseable {
+    private final String ownAddress;
+    private final Results results;
+    private final StatementLogs logs;
+    private final PeerClient peers;
+
+    /** {@code ownAddress} is that of this instance's {@link PeerServer}, or empty if it has none. */
+    public RunOutput(String ownAddress, Results results, StatementLogs logs, Secrets secrets) {
+        this.ownAddress = ownAddress;
+        this.results = results;
+        this.logs = logs;
+        this.peers = new PeerClient(new Handshake(secrets));
+    }
+
+    /** See {@link Results#page}. */
+    public Results.Page page(Statement statement, Run run, String token, Duration wait) {
+        // After a restart nobody else says that a run has ended, and its reader would get empty pages for ever.
+        RunEnd end = run.getEnd();
+        boolean failed = end != null && (end.getOutcome() == RunOutcome.FAILED || end.getOutcome() == RunOutcome.LOST);
+        String failure = failed ? statement.getDetail() : null;
+        if (isHere(run)) {
+            if (end != null) {
+                results.end(JobRef.of(statement, run), failure);
+            }
+            return results.page(JobRef.of(statement, run), token, wait);
+        }
+        PeerJob job = peerJob(statement, run);
+        if (end != null) {
+            peers.call(run.getHost(), new EndResults(job, failure), Duration.ZERO);
+        }
+        SpecificRecord answer = peers.call(run.getHost(), new ReadPage(job, token, wait.toMillis()), wait)
+                .orElseThrow(() -> new Refusal(
+                        end == null ? UNAVAILABLE : GONE,
+                        "The instance that holds the rows of statement '%s' does not answer. %s"
+                                .formatted(statement.getName(), end == null ? "Try again." : "Submit it again.")));
+        if (answer instanceof Problem problem) {
+            throw new Refusal(problem);
+        }
+        var page = (PeerPage) answer;
+        return new Results.Page(page.getRows().stream().map(RunOutput::bytesOf).toList(), page.getNextToken());
+    }
+
+    /** Whether the current run's sink has sent its last row. */
+    public boolean isComplete(Statement statement) {
+        Run run = Lifecycle.currentRun(statement);
+        return isHere(run)
+                ? results.complete(JobRef.of(statement, run))
+                : peers.call(run.getHost(), new CheckResults(peerJob(statement, run)), Duration.ZERO)
+                        .filter(state -> ((ResultsState) state).getComplete())
+                        .isPresent();
+    }
+
+    /** Those that the current run's host holds, oldest first. */
+    public List<LogLine> logLines(Statement statement) {
+        Run run = Lifecycle.currentRun(statement);
+        if (isHere(run)) {
+            return logs.read(Lifecycle.uid(statement));
+        }
+        return peers.call(run.getHost(), new ReadLog(Lifecycle.uid(statement)), Duration.ZERO).stream()
+                .flatMap(log -> ((PeerLog) log).getLines().stream())
+                .map(line -> new LogLine(line.getTimestamp(), line.getLevel(), line.getLogger(), line.getMessage()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        peers.close();
+    }
+
+    private boolean isHere(Run run) {
+        return run.getHost().isEmpty() || run.getHost().equals(ownAddress);
+    }
+
+    private static PeerJob peerJob(Statement statement, Run run) {
+        return new PeerJob(statement.getEnvironment(), Lifecycle.uid(statement), run.getOrder().getAttempt());
+    }
+
+    private static byte[] bytesOf(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(bytes);
+        return bytes;
+    }
+}
