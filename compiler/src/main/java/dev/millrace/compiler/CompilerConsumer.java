@@ -19,7 +19,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -41,7 +41,6 @@ import org.slf4j.LoggerFactory;
 public final class CompilerConsumer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CompilerConsumer.class);
     private static final Duration POLL = Duration.ofSeconds(1);
-    private static final Duration HANDOVER_LIMIT = Duration.ofMinutes(1);
     private static final Duration LONGEST_PURGE_INTERVAL = Duration.ofHours(1);
 
     private final Log log;
@@ -53,10 +52,8 @@ public final class CompilerConsumer implements AutoCloseable {
     private final Thread thread = new Thread(this::consume, "compiler");
     private final ScheduledExecutorService housekeeping = Executors.newSingleThreadScheduledExecutor(
             new ThreadFactoryBuilder().setNameFormat("purger").setDaemon(true).build());
-    private final Set<Integer> owned = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> awaitingTakeover = ConcurrentHashMap.newKeySet();
+    private final Ownership ownership;
     private final CompletableFuture<Void> running = new CompletableFuture<>();
-    private boolean joined;
 
     /** Finished statements that wrote no data are purged once they are as old as {@code retention}. */
     public CompilerConsumer(Log log, Services services, Duration retention) {
@@ -64,7 +61,8 @@ public final class CompilerConsumer implements AutoCloseable {
         this.services = services;
         this.state = services.projections().state();
         this.retention = retention;
-        this.workers = new Workers(services, this::owns);
+        this.ownership = new Ownership(log, this::retire);
+        this.workers = new Workers(services, ownership::owns);
         this.consumer = log.consumer("compiler", Map.of());
     }
 
@@ -91,14 +89,15 @@ public final class CompilerConsumer implements AutoCloseable {
     }
 
     private void consume() {
-        consumer.subscribe(List.of(log.topics().statementEvents()), new Ownership());
+        consumer.subscribe(List.of(log.topics().statementEvents()), ownership);
         while (true) {
             try {
                 // A rebalance does not end a poll, so polls stay short while one is awaited.
-                consumer.poll(joined && awaitingTakeover.isEmpty() ? POLL : Duration.ofMillis(20))
+                consumer.poll(ownership.isSettled() ? POLL : Duration.ofMillis(20))
                         .forEach(this::wake);
+                ownership.polled();
                 takeOver();
-                if (joined && awaitingTakeover.isEmpty()) {
+                if (ownership.isSettled()) {
                     running.complete(null);
                 }
             } catch (WakeupException closing) {
@@ -121,7 +120,7 @@ public final class CompilerConsumer implements AutoCloseable {
     }
 
     private void takeOver() {
-        List<Integer> partitions = List.copyOf(awaitingTakeover);
+        List<Integer> partitions = ownership.awaitingTakeover();
         if (partitions.isEmpty()) {
             return;
         }
@@ -133,15 +132,19 @@ public final class CompilerConsumer implements AutoCloseable {
                     .flatMap(environment -> state.statements(environment).unsettled().stream())
                     .filter(Lifecycle::needsWork)
                     .forEach(statement -> workers.wake(statement.getEnvironment(), Lifecycle.uid(statement), 0));
-            partitions.forEach(awaitingTakeover::remove);
+            ownership.tookOver(partitions);
  workers.wakeAll();
         }
+    }
+
+    private CompletableFuture<Void> retire(Predicate<String> environments) {
+        return workers.retire(environments);
     }
 
     private void planAhead(AdmittedCommand command) {
         if (command.getAction() instanceof SubmitStatement submit
                 && submit.getCatalogRevision() == null
-                && owns(command.getEnvironment())) {
+                && ownership.owns(command.getEnvironment())) {
             History history = state.history(command.getEnvironment());
             services.compiler()
                     .planAhead(Decider.uidCreatedBy(command), submit.getSpec(), history.latest(), workers.executor());
@@ -152,51 +155,11 @@ public final class CompilerConsumer implements AutoCloseable {
         var purger = new StatementPurger(state, services.commands());
         try {
             state.environmentNames().stream()
-                    .filter(this::owns)
+                    .filter(ownership::owns)
                     .forEach(environment ->
                             purger.purge(environment, services.clock().instant().minus(retention)));
         } catch (RuntimeException e) {
             LOG.warn("Purging old statements failed and will be tried again", e);
-        }
-    }
-
-    private boolean isOthers(String environment) {
-        return !owned.contains(log.partitionOf(environment));
-    }
-
-    /** Whether it is this instance's, and its state has been caught up with. */
-    private boolean owns(String environment) {
-        int partition = log.partitionOf(environment);
- return owned.contains(partition) && !awaitingTakeover.contains(partition);
-    }
-
-    private final class Ownership implements ConsumerRebalanceListener {
-        @Override
-        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-            partitions.forEach(partition -> {
-                owned.add(partition.partition());
-                awaitingTakeover.add(partition.partition());
-            });
-            joined = true;
-            var unused = workers.retire(this::isOthers);
-        }
-
-        @Override
-        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            onPartitionsLost(partitions);
-            // The next owner gets them only once this returns.
-            workers.retire(this::isOthers)
-                    .completeOnTimeout(null, HANDOVER_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                    .join();
-        }
-
-        /** They may come straight back, as after Kafka was down, so their jobs run on until the next assignment. */
-        @Override
-        public void onPartitionsLost(Collection<TopicPartition> partitions) {
-            partitions.forEach(partition -> {
-                owned.remove(partition.partition());
-                awaitingTakeover.remove(partition.partition());
-            });
         }
     }
 }

@@ -127,9 +127,10 @@ final class RunDriver {
             new Outcomes(services, statement).status(hold.get().status(), null, null);
             return hold.get().recheck();
         }
-        PlannedJob planned = plan == null ? new RunCompilation(services, statement).compile() : plan;
-        if (planned != null) {
-            submit(statement, planned);
+        if (plan == null) {
+            plan = new RunCompilation(services, statement).compile();
+        } else {
+            submit(statement, plan);
         }
         return AT_ONCE;
     }
