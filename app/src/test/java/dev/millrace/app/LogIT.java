@@ -220,7 +220,7 @@ class LogIT {
         Wait.until("the halt", () -> state().halt(PROD).isPresent());
 
         assertThatThrownBy(() -> upload("two"))
-                .hasMessageContainingAll("read-only", "offset 4 of " + topics.catalogEvents());
+                .hasMessageContainingAll("read-only", topics.catalogEvents() + "-1@4");
         assertThat(state().catalog(PROD).artifacts()).hasSize(1);
         var another = new PutEnvironment(EnvironmentSpec.newBuilder().build(), new Labelling());
         assertThat(log.commands().send("test", another, Caller.system()).getRevision())

@@ -57,7 +57,7 @@ final class GlobalFold extends ContextualProcessor<String, byte[], Void, Void> {
             fold.apply(
                     record.key(),
                     record.value(),
-                    "offset " + source.offset() + " of " + source.topic() + "-" + source.partition());
+                    source.topic() + "-" + source.partition() + "@" + source.offset());
         }
     }
 }

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps checking that Kafka answers and that the log is whole. */
 final class LogWatch implements AutoCloseable {
-    static final String UNREACHABLE = "Kafka cannot be reached.";
+    private static final String UNREACHABLE = "Kafka cannot be reached.";
 
     private static final Logger LOG = LoggerFactory.getLogger(LogWatch.class);
     private static final int WELL_SECONDS = 5;
@@ -34,8 +34,9 @@ final class LogWatch implements AutoCloseable {
         }
     }
 
-    Optional<String> damage() {
-        return damage;
+    /** Spares further callers the wait, until a check passes. */
+    void noteUnreachable() {
+        unreachable = true;
     }
 
     Optional<String> trouble() {

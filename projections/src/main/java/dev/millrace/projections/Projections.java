@@ -74,11 +74,6 @@ public final class Projections implements AutoCloseable {
         watch.start();
     }
 
-    /** Why nothing should be written or done now, if the log is damaged. What has been read of it is still true. */
-    public Optional<String> damage() {
-        return watch.damage();
-    }
-
     /** Why the state may be behind the log, as far as is known without asking. */
     public Optional<String> knownStaleness() {
         return watch.trouble();
@@ -92,7 +87,8 @@ public final class Projections implements AutoCloseable {
                         ? Optional.empty()
                         : Optional.of("This instance has not caught up with the log.");
             } catch (CompletionException e) {
-                return Optional.of(LogWatch.UNREACHABLE);
+                watch.noteUnreachable();
+                return watch.trouble();
             }
         });
     }

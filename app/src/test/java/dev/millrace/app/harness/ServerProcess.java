@@ -88,6 +88,11 @@ public final class ServerProcess implements AutoCloseable {
         end(process::destroy);
     }
 
+    /** Sends the service alone a signal such as STOP or CONT. */
+    public void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("kill", "-" + name, String.valueOf(process.pid())).start().waitFor()).isZero();
+    }
+
     /** The child processes whose command line holds the text, such as PlannerMain or PoolMain. */
     public List<ProcessHandle> children(String commandLinePart) {
         return process.descendants()
@@ -105,7 +110,11 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     public String bootstrapServers() {
-        return "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip();
+        return options.stream()
+                .filter(option -> option.startsWith("--kafka.bootstrap-servers="))
+                .map(option -> option.substring(option.indexOf('=') + 1))
+                .findFirst()
+                .orElseGet(() -> "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip());
     }
 
     public Path dataFolder() {

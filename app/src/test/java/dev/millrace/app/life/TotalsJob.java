@@ -19,18 +19,18 @@ import java.util.Map;
  * Kafka to Kafka, through a user-defined running total and an exactly-once sink. Every input gives one output, so a
  * record that is lost, repeated or added to lost state shows.
  */
-final class TotalsJob {
+public final class TotalsJob {
     private static final List<String> KEYS = List.of("a", "b", "c", "d");
 
-    final Env env;
-    final Submitted statement;
+    public final Env env;
+    public final Submitted statement;
     private final Topic input;
     private final Topic output;
     private final Map<String, Long> totals = new HashMap<>();
     private final List<String> expected = new ArrayList<>();
 
     /** The function's {@code open} waits for {@link #letOpen}. */
-    TotalsJob(Env env, String pool) {
+    public TotalsJob(Env env, String pool) {
         this.env = env;
         this.input = Topic.on(env.server());
         this.output = Topic.on(env.server());
@@ -76,13 +76,13 @@ final class TotalsJob {
         Wait.until("the job's start", () -> Files.exists(env.file("opening")));
     }
 
-    TotalsJob letOpen() throws IOException {
+    public TotalsJob letOpen() throws IOException {
         Files.createFile(env.file("gate"));
         return this;
     }
 
     /** Writes more input, which the function's version with that word is to add up. */
-    void feed(String word) {
+    public void feed(String word) {
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < 20; i++) {
             String key = KEYS.get(i % KEYS.size());
@@ -93,12 +93,12 @@ final class TotalsJob {
         input.write(lines);
     }
 
-    void assertExact() {
+    public void assertExact() {
         assertThat(output.read(lines -> lines.containsAll(expected) || lines.size() >= expected.size()))
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 
-    void feedAndAssertExact(String word) {
+    public void feedAndAssertExact(String word) {
         feed(word);
         assertExact();
     }
@@ -108,7 +108,7 @@ final class TotalsJob {
     }
 
     /** Waits until the job that is running is that of the given run. */
-    void awaitRun(int attempt, String reason) {
+    public void awaitRun(int attempt, String reason) {
         JsonNode runs = Wait.until(
                 "run " + attempt, this::runs, all -> all.path(attempt - 1).hasNonNull("startTimestamp"));
         assertThat(runs).hasSize(attempt);

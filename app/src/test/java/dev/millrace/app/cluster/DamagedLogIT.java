@@ -1,0 +1,163 @@
+package dev.millrace.app.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.app.broker.EmbeddedBroker;
+import dev.millrace.app.broker.Ports;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.projections.Projections;
+import dev.millrace.projections.log.DamagedLogException;
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.log.LogSettings;
+import dev.millrace.schemas.Topics;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each way in which topics stop being a whole log is noticed, and named with its fix. */
+class DamagedLogIT {
+    @TempDir
+    private static Path folder;
+
+    private static EmbeddedBroker broker;
+    private static Admin admin;
+
+    private final Topics topics = new Topics(Env.uniqueName("log") + ".");
+
+    @BeforeAll
+    static void startBroker() throws Exception {
+        broker = EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of());
+        admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()));
+    }
+
+    @AfterAll
+    static void stopBroker() {
+        admin.close();
+        broker.close();
+    }
+
+    @BeforeEach
+    void createLog() {
+        run("first", projections -> projections.start());
+    }
+
+    @Test
+    void aPolicyThatMayDeleteEventsIsNoticedWhileRunningAndPassesOnceMended() {
+        run("first", projections -> {
+            projections.start();
+
+            setPolicy("compact,delete");
+            assertThat(Wait.until("the damage", projections::awaitCurrent, Optional::isPresent).orElseThrow())
+                    .contains(topics.catalogEvents(), "cleanup.policy");
+
+            setPolicy("compact");
+            Wait.until("the all-clear", () -> projections.awaitCurrent().isEmpty());
+        });
+    }
+
+    @Test
+    void lostFirstRecords() throws Exception {
+        writeJunk();
+        setPolicy("delete");
+        admin.deleteRecords(Map.of(new TopicPartition(topics.catalogEvents(), 0), RecordsToDelete.beforeOffset(1))).all().get();
+        setPolicy("compact");
+
+        assertNoStart("another", "lost its records before offset 1");
+    }
+
+    @Test
+    void aDeletedEventTopic() throws Exception {
+        delete(List.of(topics.statementEvents()));
+
+        assertNoStart("another", topics.statementEvents() + " was deleted and made again");
+    }
+
+    @Test
+    void allTopicsDeleted() throws Exception {
+        delete(topics.partitioned());
+        delete(List.of(topics.manifest()));
+
+        assertNoStart("first", "not those that this instance last ran on");
+    }
+
+    @Test
+    void morePartitionsInEveryTopic() throws Exception {
+        admin.createPartitions(topics.partitioned().stream()
+                        .collect(Collectors.toMap(name -> name, name -> NewPartitions.increaseTo(2))))
+                .all()
+                .get();
+        Wait.until("the partitions", () -> admin.describeTopics(topics.partitioned()).allTopicNames().get().values().stream()
+                .allMatch(topic -> topic.partitions().size() == 2));
+
+        assertNoStart("another", "has 2 partitions, and the log was created with 1");
+    }
+
+    @Test
+    void anUnreadableRecordHaltsItsEnvironmentUntilItIsDisowned() throws Exception {
+        writeJunk();
+        String place = topics.catalogEvents() + "-0@0";
+        run("first", projections -> {
+            projections.start();
+            assertThat(projections.state().halt("prod").orElseThrow()).contains("--skip-event " + place);
+        });
+
+        run("another", projections -> projections.integrity().skip(place));
+
+        run("first", projections -> {
+            projections.start();
+            assertThat(projections.state().halt("prod")).isEmpty();
+        });
+    }
+
+    private void assertNoStart(String instance, String cause) {
+        assertThatThrownBy(() -> run(instance, Projections::start)).isInstanceOf(DamagedLogException.class).hasMessageContaining(cause);
+    }
+
+    private void run(String instance, Consumer<Projections> use) {
+        try (Log log = open(instance); var projections = new Projections(log)) {
+            use.accept(projections);
+        }
+    }
+
+    private Log open(String instance) {
+        return Log.open(new LogSettings(
+                Map.of("bootstrap.servers", broker.bootstrapServers()), topics, 1, instance, folder.resolve(instance)));
+    }
+
+    private void writeJunk() throws Exception {
+        try (Log log = open("first"); var producer = log.producer(Map.of())) {
+            producer.send(new ProducerRecord<>(topics.catalogEvents(), "prod/junk", "junk".getBytes(UTF_8))).get();
+        }
+    }
+
+    private void setPolicy(String policy) {
+        var topic = new ConfigResource(ConfigResource.Type.TOPIC, topics.catalogEvents());
+        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
+        admin.incrementalAlterConfigs(Map.of(topic, List.of(change)));
+        Wait.until("the policy", () -> admin.describeConfigs(List.of(topic)).all().get().get(topic).get("cleanup.policy").value().equals(policy));
+    }
+
+    private static void delete(List<String> names) throws Exception {
+        admin.deleteTopics(names).all().get();
+        Wait.until("the deletion", () -> admin.listTopics().names().get().stream().noneMatch(names::contains));
+    }
+}
