@@ -27,7 +27,7 @@ public final class ApiServer implements AutoCloseable {
     public static ApiServer start(ApiSettings settings, Backend backend) {
         Routes routes = routes(settings, backend);
         UnsupportedRoutes.addTo(routes);
-        return new ApiServer(new HttpServer(settings.address(), routes, backend.ready()));
+        return new ApiServer(new HttpServer(settings.address(), routes, backend.ready(), backend.staleness()));
     }
 
     public int port() {
@@ -43,9 +43,9 @@ public final class ApiServer implements AutoCloseable {
     static Routes routes(ApiSettings settings, Backend backend) {
         LogAccess log = new LogAccess(backend.commands(), backend.projections());
         Routes routes = new Routes();
-        new StatementRoutes(log, backend.results()).addTo(routes);
-        new ResultRoutes(log, backend.results()).addTo(routes);
-        new DiagnosticRoutes(log, backend.logs(), backend.secrets()).addTo(routes);
+        new StatementRoutes(log, backend.output()).addTo(routes);
+        new ResultRoutes(log, backend.output()).addTo(routes);
+        new DiagnosticRoutes(log, backend.output(), backend.secrets()).addTo(routes);
         new SavepointRoutes(log).addTo(routes);
         new ArtifactRoutes(log, backend.blobs(), settings.maxUploadBytes()).addTo(routes);
         new FunctionRoutes(log).addTo(routes);

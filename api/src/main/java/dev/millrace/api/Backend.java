@@ -3,21 +3,23 @@ package dev.millrace.api;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
 import dev.millrace.commands.secret.Secrets;
-import dev.millrace.compiler.logs.StatementLogs;
-import dev.millrace.compiler.results.Results;
+import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.projections.Projections;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * What the API stands on.
  *
  * @param ready until it holds, nothing else here is used and requests get 503; asked on every request
+ * @param staleness waits until all acknowledged changes can be read, or else says why that is not certain
  */
 public record Backend(
         CommandGateway commands,
         Projections projections,
         Secrets secrets,
         BlobStore blobs,
-        Results results,
-        StatementLogs logs,
-        BooleanSupplier ready) {}
+        RunOutput output,
+        BooleanSupplier ready,
+        Supplier<Optional<String>> staleness) {}

@@ -33,7 +33,7 @@ class OpenApiTest {
                         described.add(String.join(" ", method.toUpperCase(Locale.ROOT), path, role));
                     }
                 }));
-        var unused = new Backend(null, null, null, null, null, null, () -> false);
+        var unused = new Backend(null, null, null, null, null, () -> false, null);
 
         assertThat(ApiServer.routes(new ApiSettings(new InetSocketAddress(0), 0), unused)
                         .all())

@@ -219,8 +219,7 @@ class LogIT {
         }
         Wait.until("the halt", () -> state().halt(PROD).isPresent());
 
-        assertThatThrownBy(() -> upload("two"))
-                .hasMessageContainingAll("read-only", topics.catalogEvents() + "-1@4");
+        assertThatThrownBy(() -> upload("two")).hasMessageContainingAll("read-only", topics.catalogEvents() + "-1@4");
         assertThat(state().catalog(PROD).artifacts()).hasSize(1);
         var another = new PutEnvironment(EnvironmentSpec.newBuilder().build(), new Labelling());
         assertThat(log.commands().send("test", another, Caller.system()).getRevision())
@@ -230,7 +229,7 @@ class LogIT {
     private void startWithNoState() {
         String instance = Env.uniqueName("instance");
         var settings = new LogSettings(kafka, topics, 3, instance, folder.resolve(instance));
-        log = LogServices.start(settings, blobs, new PlannerClassChecker(planner, blobs), secrets, running);
+        log = LogServices.start(settings, List.of(), blobs, new PlannerClassChecker(planner, blobs), secrets, running);
     }
 
     private void startCompiler(Duration retention) {
@@ -243,7 +242,8 @@ class LogIT {
                 results.results(),
                 secrets,
                 Clock.systemUTC(),
-                Duration.ofMinutes(10), "");
+                Duration.ofMinutes(10),
+                "");
         running.add(new CompilerConsumer(log.log(), services, retention)).start();
     }
 

@@ -16,19 +16,15 @@ import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.event.StatementEvent;
 import dev.millrace.schemas.request.SubmitStatement;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -133,7 +129,7 @@ public final class CompilerConsumer implements AutoCloseable {
                     .filter(Lifecycle::needsWork)
                     .forEach(statement -> workers.wake(statement.getEnvironment(), Lifecycle.uid(statement), 0));
             ownership.tookOver(partitions);
- workers.wakeAll();
+            workers.wakeAll();
         }
     }
 

@@ -54,10 +54,7 @@ final class GlobalFold extends ContextualProcessor<String, byte[], Void, Void> {
     public void process(Record<String, byte[]> record) {
         if (record.key() != null) {
             var source = context().recordMetadata().orElseThrow();
-            fold.apply(
-                    record.key(),
-                    record.value(),
-                    source.topic() + "-" + source.partition() + "@" + source.offset());
+            fold.apply(record.key(), record.value(), source.topic() + "-" + source.partition() + "@" + source.offset());
         }
     }
 }

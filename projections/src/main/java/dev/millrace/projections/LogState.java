@@ -110,8 +110,9 @@ public final class LogState {
         try {
             fold.run();
         } catch (MalformedRecordException | BrokenLogException e) {
-            String reason = "Environment '%s' is read-only because the event at %s cannot be applied: %s. If a stranger wrote it, restart with --skip-event %s; otherwise restore a backup."
-                    .formatted(environment, place, e.getMessage(), place);
+            String reason =
+                    "Environment '%s' is read-only because the event at %s cannot be applied: %s. If a stranger wrote it, restart with --skip-event %s; otherwise restore a backup."
+                            .formatted(environment, place, e.getMessage(), place);
             LOG.error(reason);
             store.put(haltKey(environment), reason.getBytes(UTF_8));
         }

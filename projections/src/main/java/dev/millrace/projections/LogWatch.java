@@ -19,10 +19,13 @@ final class LogWatch implements AutoCloseable {
     private static final int TROUBLED_SECONDS = 1;
 
     private final Integrity integrity;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            new ThreadFactoryBuilder().setNameFormat("log-watch").setDaemon(true).build());
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+            .setNameFormat("log-watch")
+            .setDaemon(true)
+            .build());
     private volatile Optional<String> damage = Optional.empty();
     private volatile boolean unreachable;
+    private boolean lastCheckFailed;
 
     LogWatch(Integrity integrity) {
         this.integrity = integrity;
@@ -30,7 +33,10 @@ final class LogWatch implements AutoCloseable {
 
     void start() {
         if (!timer.isShutdown()) {
-            var unused = timer.schedule(this::check, trouble().isEmpty() ? WELL_SECONDS : TROUBLED_SECONDS, TimeUnit.SECONDS);
+            var unused = timer.schedule(
+                    this::check,
+                    trouble().isEmpty() && !lastCheckFailed ? WELL_SECONDS : TROUBLED_SECONDS,
+                    TimeUnit.SECONDS);
         }
     }
 
@@ -50,6 +56,8 @@ final class LogWatch implements AutoCloseable {
 
     private void check() {
         Optional<String> before = trouble();
+        boolean failedBefore = lastCheckFailed;
+        lastCheckFailed = false;
         try {
             integrity.check();
             damage = Optional.empty();
@@ -57,7 +65,11 @@ final class LogWatch implements AutoCloseable {
         } catch (DamagedLogException e) {
             damage = Optional.ofNullable(e.getMessage());
         } catch (RuntimeException e) {
-            unreachable = true;
+            // One slow answer on a busy machine is no reason to refuse writes.
+            if (failedBefore) {
+                unreachable = true;
+            }
+            lastCheckFailed = true;
         }
         if (!trouble().equals(before) && !timer.isShutdown()) {
             LOG.warn(trouble().orElse("The log is whole and can be reached again."));

@@ -2,7 +2,6 @@ package dev.millrace.projections;
 
 import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.Log;
-import java.util.concurrent.CompletionException;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.MalformedRecordException;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -57,8 +57,8 @@ public final class Projections implements AutoCloseable {
                 GlobalFold.add(topology, "catalog", log.topics().catalogEvents(), this::foldCatalogEvent),
                 GlobalFold.add(topology, "statements", log.topics().statementEvents(), this::foldStatementEvent),
                 GlobalFold.add(topology, "replies", log.topics().replies(), this::foldReply)));
-        this.streams = new KafkaStreams(
-                topology, log.streamsConfig(ROLE, Map.of()), new ReportingClients(this::advance));
+        this.streams =
+                new KafkaStreams(topology, log.streamsConfig(ROLE, Map.of()), new ReportingClients(this::advance));
     }
 
     /** Before {@link #start}, this is where a record that cannot be read is disowned. */
@@ -169,12 +169,16 @@ public final class Projections implements AutoCloseable {
     }
 
     private void foldCatalogEvent(String key, byte @Nullable [] record, String place) {
-        if (!integrity.isSkipped(place)) { state.foldCatalogEvent(key, record, place); }
+        if (!integrity.isSkipped(place)) {
+            state.foldCatalogEvent(key, record, place);
+        }
         signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
     }
 
     private void foldStatementEvent(String key, byte @Nullable [] record, String place) {
-        if (!integrity.isSkipped(place)) { state.foldStatementEvent(key, record, place); }
+        if (!integrity.isSkipped(place)) {
+            state.foldStatementEvent(key, record, place);
+        }
         signals.fire(new StatementChange(Keys.uidOf(key)));
         signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
     }

@@ -12,7 +12,9 @@ import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 
@@ -23,10 +25,16 @@ public final class HttpServer implements AutoCloseable {
 
     private final Javalin javalin;
 
-    public HttpServer(InetSocketAddress address, Routes routes, BooleanSupplier ready) {
+    public HttpServer(
+            InetSocketAddress address, Routes routes, BooleanSupplier ready, Supplier<Optional<String>> staleness) {
         this.javalin = Javalin.start(config -> {
             listen(config, address);
             config.routes.before(context -> screen(context, ready));
+            config.routes.before(
+                    Routes.BASE + "/*",
+                    context -> staleness
+                            .get()
+                            .ifPresent(why -> context.header("Warning", "110 millrace \"" + why + "\"")));
             for (Route route : routes.all()) {
                 config.routes.addHttpHandler(route.method(), route.path(), context -> serve(route, context));
                 if (route.method().equals(HandlerType.GET)) {

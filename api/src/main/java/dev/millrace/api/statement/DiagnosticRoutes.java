@@ -13,8 +13,7 @@ import dev.millrace.api.list.Paging;
 import dev.millrace.commands.secret.Revealer;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.logs.LogLine;
-import dev.millrace.compiler.logs.StatementLogs;
-import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.schemas.statement.JobException;
 import dev.millrace.schemas.statement.Statement;
 import java.util.List;
@@ -22,12 +21,12 @@ import java.util.List;
 /** What happened to a statement: its exceptions, its functions' log lines and its runs. */
 public final class DiagnosticRoutes {
     private final LogAccess log;
-    private final StatementLogs logs;
+    private final RunOutput output;
     private final Secrets secrets;
 
-    public DiagnosticRoutes(LogAccess log, StatementLogs logs, Secrets secrets) {
+    public DiagnosticRoutes(LogAccess log, RunOutput output, Secrets secrets) {
         this.log = log;
-        this.logs = logs;
+        this.output = output;
         this.secrets = secrets;
     }
 
@@ -48,7 +47,7 @@ public final class DiagnosticRoutes {
         Statement statement = log.statement(exchange);
         // Functions get the real values, and may log them.
         Revealer known = secrets.revealerFor(statement, log.history(exchange));
-        List<LogLine> lines = logs.read(Lifecycle.uid(statement));
+        List<LogLine> lines = output.logLines(statement);
         exchange.reply(Resources.of("StatementLog").set("data", Json.array(lines, line -> line(line, known))));
     }
 

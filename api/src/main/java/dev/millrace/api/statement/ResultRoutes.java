@@ -10,14 +10,12 @@ import dev.millrace.api.http.Json;
 import dev.millrace.api.http.LogAccess;
 import dev.millrace.api.http.Role;
 import dev.millrace.api.http.Routes;
-import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.compiler.results.Results;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Phase;
-import dev.millrace.schemas.statement.RunEnd;
-import dev.millrace.schemas.statement.RunOutcome;
 import dev.millrace.schemas.statement.Statement;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,11 +34,11 @@ public final class ResultRoutes {
     private static final byte[] TAIL = "]}}".getBytes(UTF_8);
 
     private final LogAccess log;
-    private final Results results;
+    private final RunOutput output;
 
-    public ResultRoutes(LogAccess log, Results results) {
+    public ResultRoutes(LogAccess log, RunOutput output) {
         this.log = log;
-        this.results = results;
+        this.output = output;
     }
 
     public void addTo(Routes routes) {
@@ -64,23 +62,12 @@ public final class ResultRoutes {
         if (!isPlanned(statement)) {
             send(exchange, statement, List.of(), token);
         } else if (StatementJson.hasJob(statement) && Lifecycle.executesAs(statement, Execution.QUERY)) {
-            Results.Page page = read(statement, token, wait);
+            Results.Page page = output.page(statement, token.run(), token.place(), wait);
             String next = page.nextToken();
             send(exchange, statement, page.rows(), next == null ? null : new PageToken(token.run(), next));
         } else {
             throw yieldsNoRows(statement);
         }
-    }
-
-    private Results.Page read(Statement statement, PageToken token, Duration wait) {
-        JobRef job = StatementJson.job(statement, token.run());
-        RunEnd end = token.run().getEnd();
-        if (end != null) {
-            // After a restart nobody else says so, and the reader would get empty pages for ever.
-            boolean failed = end.getOutcome() == RunOutcome.FAILED || end.getOutcome() == RunOutcome.LOST;
-            results.end(job, failed ? statement.getDetail() : null);
-        }
-        return results.page(job, token.place(), wait);
     }
 
     /** Whether it is known where the rows will come from, if there are any. */

@@ -69,13 +69,6 @@ public final class StatementJson {
         return result;
     }
 
-    static JobRef job(Statement statement, Run run) {
-        return new JobRef(
-                statement.getEnvironment(),
-                Lifecycle.uid(statement),
-                run.getOrder().getAttempt());
-    }
-
     static ObjectNode run(Statement statement, Run run) {
         RunOrder order = run.getOrder();
         RunEnd end = run.getEnd();
@@ -83,7 +76,7 @@ public final class StatementJson {
         return Json.object()
                 .put("attempt", order.getAttempt())
                 .put("reason", order.getReason().name())
-                .put("jobId", hasJob(statement) ? job(statement, run).jobId() : null)
+                .put("jobId", hasJob(statement) ? JobRef.of(statement, run).jobId() : null)
                 .put("catalogRevision", order.getCatalogRevision())
                 .put("parallelism", order.getParallelism())
                 .put("restoredFrom", order.getRestoreFrom())

@@ -10,7 +10,7 @@ import dev.millrace.api.http.Routes;
 import dev.millrace.api.list.Listing;
 import dev.millrace.api.list.Wildcard;
 import dev.millrace.commands.secret.Secrets;
-import dev.millrace.compiler.results.Results;
+import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.Reply;
@@ -42,11 +42,11 @@ public final class StatementRoutes {
                     "statement", statement -> Secrets.mask(statement.getSpec().getSql()));
 
     private final LogAccess log;
-    private final Results results;
+    private final RunOutput output;
 
-    public StatementRoutes(LogAccess log, Results results) {
+    public StatementRoutes(LogAccess log, RunOutput output) {
         this.log = log;
-        this.results = results;
+        this.output = output;
     }
 
     public void addTo(Routes routes) {
@@ -110,7 +110,7 @@ public final class StatementRoutes {
 
     private boolean isFinishing(Statement statement) {
         return (statement.getPhase() == Phase.PENDING || statement.getPhase() == Phase.RUNNING)
-                && results.complete(StatementJson.job(statement, Lifecycle.currentRun(statement)));
+                && output.isComplete(statement);
     }
 
     private Statement await(Exchange exchange, String uid, Predicate<Statement> condition, Duration limit) {

@@ -3,6 +3,7 @@ package dev.millrace.app.serve;
 import dev.millrace.api.ApiServer;
 import dev.millrace.api.ApiSettings;
 import dev.millrace.api.Backend;
+import dev.millrace.projections.Projections;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.BooleanSupplier;
@@ -15,14 +16,16 @@ final class ApiWiring {
         var settings = new ApiSettings(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
                 (long) parts.options().maxUploadMegabytes << 20);
+        Projections projections = parts.log().projections();
         var backend = new Backend(
                 parts.log().commands(),
-                parts.log().projections(),
+                projections,
                 parts.secrets(),
                 parts.blobs(),
-                parts.children().results().results(),
-                parts.children().logs(),
-                ready);
+                parts.peers().output(),
+                ready,
+                // Only where other instances may have written does a request have to ask Kafka how far the log has got.
+                parts.kafka().embeddedPort().isPresent() ? projections::knownStaleness : projections::awaitCurrent);
         return resources.add(ApiServer.start(settings, backend));
     }
 }

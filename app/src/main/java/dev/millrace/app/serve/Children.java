@@ -26,8 +26,12 @@ record Children(PlannerPool planner, Optional<FlinkPools> pools, ResultServer re
         if (!options.roles.contains(InstanceRole.COMPILER)) {
             return new Children(planner, Optional.empty(), results, logs);
         }
-        FlinkPools pools = resources.add(
-                new FlinkPools(engine, options.pools.pools(options.storage.jobState(data)), results, logs));
+        FlinkPools pools = resources.add(new FlinkPools(
+                engine,
+                options.pools.pools(
+                        options.storage.jobState(data), options.kafka.cluster().isPresent()),
+                results,
+                logs));
         pools.start();
         return new Children(planner, Optional.of(pools), results, logs);
     }

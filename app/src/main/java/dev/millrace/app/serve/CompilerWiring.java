@@ -21,7 +21,8 @@ final class CompilerWiring {
                 parts.children().results().results(),
                 parts.secrets(),
                 Clock.systemUTC(),
-                parts.options().unreadQueryLimit);
+                parts.options().unreadQueryLimit,
+                parts.peers().address());
         CompilerConsumer compiler =
                 resources.add(new CompilerConsumer(log.log(), services, parts.options().statementRetention));
         compiler.start();

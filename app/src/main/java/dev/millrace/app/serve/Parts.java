@@ -6,6 +6,7 @@ import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.secret.KeyFile;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.compile.PlannerClassChecker;
+import dev.millrace.projections.log.DamagedLogException;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
@@ -18,6 +19,7 @@ record Parts(
         BlobStore blobs,
         Secrets secrets,
         Children children,
+        Peers peers,
         LogServices log) {
     static Parts start(ServeOptions options, DataFolder data, Resources resources) throws Exception {
         KafkaAccess kafka = KafkaAccess.check(options, data);
@@ -28,8 +30,18 @@ record Parts(
         kafka.startBrokerIfEmbedded(data, resources);
         var classes = new PlannerClassChecker(children.planner(), blobs);
         try {
-            var log = LogServices.start(kafka.log(), blobs, classes, secrets, resources);
-            return new Parts(options, data, kafka, blobs, secrets, children, log);
+            var log = LogServices.start(kafka.log(), options.skippedEvents, blobs, classes, secrets, resources);
+            return new Parts(
+                    options,
+                    data,
+                    kafka,
+                    blobs,
+                    secrets,
+                    children,
+                    Peers.start(options, children, secrets, resources),
+                    log);
+        } catch (DamagedLogException e) {
+            throw new CommandFailure(String.valueOf(e.getMessage()), e);
         } catch (KafkaException | CompletionException e) {
             throw KafkaCluster.failure(kafka.log().clientProperties(), e);
         }

@@ -2,6 +2,7 @@ package dev.millrace.app.serve;
 
 import dev.millrace.app.CommandFailure;
 import dev.millrace.compiler.pool.PoolSettings;
+import dev.millrace.compiler.process.ChildProcess;
 import dev.millrace.compiler.results.ResultServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -47,11 +48,26 @@ final class PoolOptions {
     @Nullable
     String resultsHost;
 
-    PoolSettings pools(Path stateRoot) {
+    @Option(
+            names = "--peer-port",
+            paramLabel = "PORT",
+            description = "Where other instances fetch rows and logs, at the same address. Default: a free one.")
+    int peerPort;
+
+    InetSocketAddress peerBind() {
+        return new InetSocketAddress(resultsBind, peerPort == 0 ? 0 : Server.requireFree(peerPort, "--peer-port"));
+    }
+
+    /** {@code amongPeers}: whether another instance could take over from this one. */
+    PoolSettings pools(Path stateRoot, boolean amongPeers) {
         if (slots < 1) {
             throw new CommandFailure("--slots is %d. Choose 1 or more.".formatted(slots));
         }
-        return new PoolSettings(stateRoot, slots, maxDedicated, javaOptions);
+        List<String> options = new ArrayList<>(javaOptions);
+        if (amongPeers) {
+            options.add(ChildProcess.END_IF_PARENT_STALLS);
+        }
+        return new PoolSettings(stateRoot, slots, maxDedicated, options);
     }
 
     ResultServer.Settings results() {

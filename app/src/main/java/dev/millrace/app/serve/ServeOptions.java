@@ -3,7 +3,9 @@ package dev.millrace.app.serve;
 import dev.millrace.app.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -74,4 +76,10 @@ public final class ServeOptions {
 
     @Mixin
     PoolOptions pools = new PoolOptions();
+
+    @Option(
+            names = "--skip-event",
+            paramLabel = "PLACE",
+            description = "Disown, for good, a record that made an environment read-only. The error names its place.")
+    List<String> skippedEvents = new ArrayList<>();
 }

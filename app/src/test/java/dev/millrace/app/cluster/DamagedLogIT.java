@@ -66,7 +66,8 @@ class DamagedLogIT {
             projections.start();
 
             setPolicy("compact,delete");
-            assertThat(Wait.until("the damage", projections::awaitCurrent, Optional::isPresent).orElseThrow())
+            assertThat(Wait.until("the damage", projections::awaitCurrent, Optional::isPresent)
+                            .orElseThrow())
                     .contains(topics.catalogEvents(), "cleanup.policy");
 
             setPolicy("compact");
@@ -78,7 +79,9 @@ class DamagedLogIT {
     void lostFirstRecords() throws Exception {
         writeJunk();
         setPolicy("delete");
-        admin.deleteRecords(Map.of(new TopicPartition(topics.catalogEvents(), 0), RecordsToDelete.beforeOffset(1))).all().get();
+        admin.deleteRecords(Map.of(new TopicPartition(topics.catalogEvents(), 0), RecordsToDelete.beforeOffset(1)))
+                .all()
+                .get();
         setPolicy("compact");
 
         assertNoStart("another", "lost its records before offset 1");
@@ -105,8 +108,10 @@ class DamagedLogIT {
                         .collect(Collectors.toMap(name -> name, name -> NewPartitions.increaseTo(2))))
                 .all()
                 .get();
-        Wait.until("the partitions", () -> admin.describeTopics(topics.partitioned()).allTopicNames().get().values().stream()
-                .allMatch(topic -> topic.partitions().size() == 2));
+        Wait.until(
+                "the partitions",
+                () -> admin.describeTopics(topics.partitioned()).allTopicNames().get().values().stream()
+                        .allMatch(topic -> topic.partitions().size() == 2));
 
         assertNoStart("another", "has 2 partitions, and the log was created with 1");
     }
@@ -129,11 +134,14 @@ class DamagedLogIT {
     }
 
     private void assertNoStart(String instance, String cause) {
-        assertThatThrownBy(() -> run(instance, Projections::start)).isInstanceOf(DamagedLogException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> run(instance, Projections::start))
+                .isInstanceOf(DamagedLogException.class)
+                .hasMessageContaining(cause);
     }
 
     private void run(String instance, Consumer<Projections> use) {
-        try (Log log = open(instance); var projections = new Projections(log)) {
+        try (Log log = open(instance);
+                var projections = new Projections(log)) {
             use.accept(projections);
         }
     }
@@ -144,8 +152,10 @@ class DamagedLogIT {
     }
 
     private void writeJunk() throws Exception {
-        try (Log log = open("first"); var producer = log.producer(Map.of())) {
-            producer.send(new ProducerRecord<>(topics.catalogEvents(), "prod/junk", "junk".getBytes(UTF_8))).get();
+        try (Log log = open("first");
+                var producer = log.producer(Map.of())) {
+            producer.send(new ProducerRecord<>(topics.catalogEvents(), "prod/junk", "junk".getBytes(UTF_8)))
+                    .get();
         }
     }
 
@@ -153,11 +163,20 @@ class DamagedLogIT {
         var topic = new ConfigResource(ConfigResource.Type.TOPIC, topics.catalogEvents());
         var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
         admin.incrementalAlterConfigs(Map.of(topic, List.of(change)));
-        Wait.until("the policy", () -> admin.describeConfigs(List.of(topic)).all().get().get(topic).get("cleanup.policy").value().equals(policy));
+        Wait.until(
+                "the policy",
+                () -> admin.describeConfigs(List.of(topic))
+                        .all()
+                        .get()
+                        .get(topic)
+                        .get("cleanup.policy")
+                        .value()
+                        .equals(policy));
     }
 
     private static void delete(List<String> names) throws Exception {
         admin.deleteTopics(names).all().get();
-        Wait.until("the deletion", () -> admin.listTopics().names().get().stream().noneMatch(names::contains));
+        Wait.until(
+                "the deletion", () -> admin.listTopics().names().get().stream().noneMatch(names::contains));
     }
 }

@@ -62,7 +62,11 @@ class InstancesIT {
         Http throughOwner = owner.http().under("/cmf/api/v1/environments/" + env.name());
         for (int version = 1; version <= 20; version++) {
             env.upload("udfs.jar", Jars.tag(version % 2 == 0 ? "one" : "two"));
-            assertThat(throughOwner.get("/artifacts/udfs.jar").at("/status/version").asInt()).isEqualTo(version);
+            assertThat(throughOwner
+                            .get("/artifacts/udfs.jar")
+                            .at("/status/version")
+                            .asInt())
+                    .isEqualTo(version);
         }
         env.register("tag", Jars.TAG, "cmf://" + env.name() + "/udfs.jar");
         env.table("users", "name STRING", "ada");
@@ -70,7 +74,8 @@ class InstancesIT {
         Submitted query = env.submit("SELECT tag(name) FROM users");
 
         assertThat(query.rows()).containsExactly("ada-one");
-        assertThat(throughOwner.get("/statements/" + query.name() + "/results").toString()).contains("ada-one");
+        assertThat(throughOwner.get("/statements/" + query.name() + "/results").toString())
+                .contains("ada-one");
     }
 
     @Test
@@ -87,9 +92,16 @@ class InstancesIT {
 
         assertThat(query.failure()).contains("instance that held its rows");
         job.awaitRun(2, "RECOVERED");
-        assertThat(pool).isNotEmpty().allMatch(process -> process.info().command().isEmpty());
+        assertThat(pool)
+                .isNotEmpty()
+                .allMatch(process -> process.info().command().isEmpty());
         owner.signal("CONT");
-        Wait.until("the owner's return", () -> owner.http().call("GET", "/cmf/api/v1/environments/" + job.env.name() + "/statements/" + query.name(), null).text().contains("FAILED"));
+        Wait.until(
+                "the owner's return",
+                () -> owner.http()
+                        .call("GET", "/cmf/api/v1/environments/" + job.env.name() + "/statements/" + query.name(), null)
+                        .text()
+                        .contains("FAILED"));
         job.feedAndAssertExact("one");
         job.statement.http().call("DELETE", "", null).ok();
     }
@@ -98,13 +110,17 @@ class InstancesIT {
     @Order(3)
     void whileKafkaIsDownReadsAreMarkedStaleWritesAreRefusedAndJobsRunOn() throws Exception {
         owner.kill();
-        Env env = Wait.until("the takeover", () -> {
-            try {
-                return List.of(other.newEnvironment());
-            } catch (AssertionError notYet) {
-                return List.<Env>of();
-            }
-        }, made -> !made.isEmpty()).get(0);
+        Env env = Wait.until(
+                        "the takeover",
+                        () -> {
+                            try {
+                                return List.of(other.newEnvironment());
+                            } catch (AssertionError notYet) {
+                                return List.<Env>of();
+                            }
+                        },
+                        made -> !made.isEmpty())
+                .get(0);
         env.rows("CREATE TABLE ticks (n INT) WITH ('connector'='datagen', 'rows-per-second'='50')");
         Submitted query = env.submit("SELECT n FROM ticks");
         query.nextRows(1);
@@ -113,12 +129,17 @@ class InstancesIT {
 
         Http.Reply read = env.http().call("GET", "/tables", null);
         assertThat(read.ok().path("items")).hasSize(1);
-        assertThat(read.response().headers().firstValue("Warning").orElseThrow()).startsWith("110").contains("Kafka");
-        assertThat(env.http().call("DELETE", "/compute-pools/none", null).error(503)).contains("Kafka");
+        assertThat(read.response().headers().firstValue("Warning").orElseThrow())
+                .startsWith("110")
+                .contains("Kafka");
+        assertThat(env.http().call("DELETE", "/compute-pools/none", null).error(503))
+                .contains("Kafka");
         assertThat(query.nextRows(100)).isNotEmpty();
 
         broker = EmbeddedBroker.start(folder.resolve("kafka"), KAFKA_PORT, Map.of());
-        Wait.until("recovery", () -> env.http().call("DELETE", "/compute-pools/none", null).status() == 404);
+        Wait.until(
+                "recovery",
+                () -> env.http().call("DELETE", "/compute-pools/none", null).status() == 404);
         assertThat(env.rows("SELECT 1")).containsExactly("1");
         assertThat(query.status().path("phase").asText()).isEqualTo("RUNNING");
     }

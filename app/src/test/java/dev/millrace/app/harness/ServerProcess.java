@@ -64,6 +64,7 @@ public final class ServerProcess implements AutoCloseable {
                 String.valueOf(port),
                 "--data-dir",
                 dataFolder().toString()));
+        arguments.add("--pool-java-option=-XX:TieredStopAtLevel=1");
         arguments.addAll(options);
         try {
             process = new ProcessBuilder(command(arguments))
@@ -90,7 +91,10 @@ public final class ServerProcess implements AutoCloseable {
 
     /** Sends the service alone a signal such as STOP or CONT. */
     public void signal(String name) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("kill", "-" + name, String.valueOf(process.pid())).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("kill", "-" + name, String.valueOf(process.pid()))
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     /** The child processes whose command line holds the text, such as PlannerMain or PoolMain. */
@@ -114,7 +118,8 @@ public final class ServerProcess implements AutoCloseable {
                 .filter(option -> option.startsWith("--kafka.bootstrap-servers="))
                 .map(option -> option.substring(option.indexOf('=') + 1))
                 .findFirst()
-                .orElseGet(() -> "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip());
+                .orElseGet(() ->
+                        "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip());
     }
 
     public Path dataFolder() {

@@ -162,7 +162,9 @@ final class Actions {
                 Phase.RUNNING,
                 "Running.",
                 0,
-                checkpointed, null, "");
+                checkpointed,
+                null,
+                "");
     }
 
     static Later ended(String name, RunOutcome outcome, String statePath) {

@@ -24,7 +24,8 @@ record Handshake(Secrets secrets) {
         new DataOutputStream(socket.getOutputStream()).writeUTF(nonce);
         String proof = new DataInputStream(socket.getInputStream()).readUTF();
         try {
-            if (!Secrets.mask(proof).equals(Secrets.MASK) || !secrets.revealer(SCOPE).reveal(proof).equals(nonce)) {
+            if (!Secrets.mask(proof).equals(Secrets.MASK)
+                    || !secrets.revealer(SCOPE).reveal(proof).equals(nonce)) {
                 throw new IOException("The caller does not have this installation's key");
             }
         } catch (Refusal e) {

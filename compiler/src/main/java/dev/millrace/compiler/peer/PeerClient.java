@@ -26,7 +26,8 @@ final class PeerClient implements AutoCloseable {
     /** Empty if the instance does not answer in time. {@code work} is how long the call itself may take there. */
     Optional<SpecificRecord> call(String address, SpecificRecord call, Duration work) {
         try {
-            return Optional.of(channelTo(address).call(call).get(work.toMillis() + Handshake.LIMIT_MILLIS, TimeUnit.MILLISECONDS));
+            return Optional.of(
+                    channelTo(address).call(call).get(work.toMillis() + Handshake.LIMIT_MILLIS, TimeUnit.MILLISECONDS));
         } catch (IOException | ExecutionException | TimeoutException e) {
             Optional.ofNullable(channels.remove(address)).ifPresent(Channel::close);
             return Optional.empty();
@@ -56,7 +57,8 @@ final class PeerClient implements AutoCloseable {
             throw e;
         }
         Channel fresh = Channel.open("peer", socket, question -> question, Runnable::run);
-        Channel chosen = channels.merge(address, fresh, (other, mine) -> other.closed().isDone() ? mine : other);
+        Channel chosen =
+                channels.merge(address, fresh, (other, mine) -> other.closed().isDone() ? mine : other);
         if (chosen != fresh) {
             fresh.close();
         }

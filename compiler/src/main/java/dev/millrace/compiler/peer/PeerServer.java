@@ -46,7 +46,8 @@ public final class PeerServer implements AutoCloseable {
             new ThreadFactoryBuilder().setNameFormat("peers-%d").setDaemon(true).build());
 
     /** Listens at once. */
-    public PeerServer(InetSocketAddress bind, String advertisedHost, Results results, StatementLogs logs, Secrets secrets)
+    public PeerServer(
+            InetSocketAddress bind, String advertisedHost, Results results, StatementLogs logs, Secrets secrets)
             throws IOException {
         this.results = results;
         this.logs = logs;
@@ -110,7 +111,8 @@ public final class PeerServer implements AutoCloseable {
 
     private SpecificRecord page(ReadPage read) {
         try {
-            Results.Page page = results.page(refOf(read.getJob()), read.getToken(), Duration.ofMillis(read.getWaitMillis()));
+            Results.Page page =
+                    results.page(refOf(read.getJob()), read.getToken(), Duration.ofMillis(read.getWaitMillis()));
             return new PeerPage(page.rows().stream().map(ByteBuffer::wrap).toList(), page.nextToken());
         } catch (Refusal refusal) {
             return refusal.problem();

@@ -103,7 +103,10 @@ public final class RunOutput implements AutoCloseable {
     }
 
     private static PeerJob peerJob(Statement statement, Run run) {
-        return new PeerJob(statement.getEnvironment(), Lifecycle.uid(statement), run.getOrder().getAttempt());
+        return new PeerJob(
+                statement.getEnvironment(),
+                Lifecycle.uid(statement),
+                run.getOrder().getAttempt());
     }
 
     private static byte[] bytesOf(ByteBuffer buffer) {

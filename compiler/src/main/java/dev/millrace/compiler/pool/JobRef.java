@@ -10,7 +10,10 @@ import dev.millrace.schemas.statement.Statement;
 /** One attempt of one statement. */
 public record JobRef(String environment, String statementUid, int attempt) {
     public static JobRef of(Statement statement, Run run) {
-        return new JobRef(statement.getEnvironment(), Lifecycle.uid(statement), run.getOrder().getAttempt());
+        return new JobRef(
+                statement.getEnvironment(),
+                Lifecycle.uid(statement),
+                run.getOrder().getAttempt());
     }
 
     /** Derived, so the event that asks for an attempt already records its Flink job id. */

@@ -3,6 +3,7 @@ package dev.millrace.compiler.process;
 import com.google.common.base.Joiner;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.millrace.schemas.channel.Channel;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -24,7 +25,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +41,8 @@ public final class ChildProcess implements AutoCloseable {
     public static final String END_IF_PARENT_STALLS = "-Dmillrace.parent-silence-millis=6000";
 
     private static final ScheduledExecutorService PULSES = Executors.newScheduledThreadPool(
-            2, new ThreadFactoryBuilder().setNameFormat("pulse-%d").setDaemon(true).build());
+            2,
+            new ThreadFactoryBuilder().setNameFormat("pulse-%d").setDaemon(true).build());
 
     /** Children run user code, so they get none of the service's credentials. */
     private static final Set<String> INHERITED_VARIABLES =

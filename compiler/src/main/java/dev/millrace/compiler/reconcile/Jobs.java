@@ -2,7 +2,6 @@ package dev.millrace.compiler.reconcile;
 
 import dev.millrace.compiler.pool.Cluster;
 import dev.millrace.compiler.pool.JobRef;
-import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.catalog.ComputePool;
 import dev.millrace.schemas.catalog.ComputePoolSpec;
 import dev.millrace.schemas.catalog.PoolType;

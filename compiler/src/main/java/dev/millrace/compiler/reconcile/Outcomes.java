@@ -48,7 +48,11 @@ record Outcomes(Services services, Statement statement) {
         boolean shown = statement.getPhase() == Phase.DELETING
                 || (statement.getPhase() == status.phase()
                         && statement.getDetail().equals(detail));
-        if (shown && compilation == null && run.getRestarts() == restarts && run.getCheckpointed() == checkpointed && run.getHost().equals(services.host())) {
+        if (shown
+                && compilation == null
+                && run.getRestarts() == restarts
+                && run.getCheckpointed() == checkpointed
+                && run.getHost().equals(services.host())) {
             return false;
         }
         send(new ReportRun(
@@ -58,7 +62,9 @@ record Outcomes(Services services, Statement statement) {
                 status.phase(),
                 detail,
                 restarts,
-                checkpointed, scrub(exception), services.host()));
+                checkpointed,
+                scrub(exception),
+                services.host()));
         return true;
     }
 

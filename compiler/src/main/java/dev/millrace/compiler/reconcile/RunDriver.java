@@ -110,7 +110,9 @@ final class RunDriver {
 
     private boolean holdsRowsElsewhere(Statement statement) {
         Run run = Lifecycle.currentRun(statement);
-        return launchedAt == null && run.getStartedAt() != null && !run.getHost().equals(services.host());
+        return launchedAt == null
+                && run.getStartedAt() != null
+                && !run.getHost().equals(services.host());
     }
 
     /** A crash can come between launching a job and recording that, so its checkpoints count as evidence too. */

@@ -21,16 +21,16 @@ record RunEnding(RunEnd end, boolean savepoint, String detail) {
         } else if (Step.mustEnd(statement)) {
             return of(RunOutcome.SUSPENDED, Optional.empty(), "");
         }
-        return of(
-                RunOutcome.FAILED,
-                Optional.empty(),
-                whyGone(job) + NO_REPEATS);
+        return of(RunOutcome.FAILED, Optional.empty(), whyGone(job) + NO_REPEATS);
     }
 
     static RunEnding ofOrphanedQuery(Statement statement) {
         return Step.mustEnd(statement)
                 ? of(RunOutcome.SUSPENDED, Optional.empty(), "")
-                : of(RunOutcome.FAILED, Optional.empty(), "The instance that held its rows has stopped or handed over." + NO_REPEATS);
+                : of(
+                        RunOutcome.FAILED,
+                        Optional.empty(),
+                        "The instance that held its rows has stopped or handed over." + NO_REPEATS);
     }
 
     /** {@code saved} is the newest state that the job left. */

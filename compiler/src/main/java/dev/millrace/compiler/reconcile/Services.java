@@ -25,4 +25,5 @@ public record Services(
         Results results,
         Secrets secrets,
         Clock clock,
-        Duration unreadQueryLimit, String host) {}
+        Duration unreadQueryLimit,
+        String host) {}

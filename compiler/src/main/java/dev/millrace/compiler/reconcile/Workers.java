@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -65,7 +65,7 @@ public final class Workers implements AutoCloseable {
                 .setDaemon(true)
                 .build();
         this.services = services;
- this.owned = owned;
+        this.owned = owned;
         this.threads =
                 new ThreadPoolExecutor(THREADS, THREADS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
         this.alarms = new ScheduledThreadPoolExecutor(1, factory);
@@ -105,14 +105,17 @@ public final class Workers implements AutoCloseable {
 
     /** Leaves the statements of those environments to their next owner. Completes when their local jobs have ended. */
     public synchronized CompletableFuture<Void> retire(Predicate<String> environments) {
-        List<Worker> leaving = byUid.values().stream().filter(worker -> environments.test(worker.environment)).toList();
+        List<Worker> leaving = byUid.values().stream()
+                .filter(worker -> environments.test(worker.environment))
+                .toList();
         for (Worker worker : leaving) {
             byUid.remove(worker.uid);
             if (!worker.busy) {
                 threads.execute(() -> handOver(worker));
             }
         }
-        return CompletableFuture.allOf(leaving.stream().map(worker -> worker.handedOver).toArray(CompletableFuture[]::new));
+        return CompletableFuture.allOf(
+                leaving.stream().map(worker -> worker.handedOver).toArray(CompletableFuture[]::new));
     }
 
     @Override
@@ -152,7 +155,8 @@ public final class Workers implements AutoCloseable {
         try {
             // No job is started or cancelled from a state that is behind, or known to be partial.
             if (!projections.awaitPosition(worker.environment, position, FOLD_LIMIT)
-                    || !owned.test(worker.environment) || projections.knownStaleness().isPresent()) {
+                    || !owned.test(worker.environment)
+                    || projections.knownStaleness().isPresent()) {
                 return Optional.of(FIRST_RETRY);
             }
             if (projections.state().halt(worker.environment).isPresent()) {

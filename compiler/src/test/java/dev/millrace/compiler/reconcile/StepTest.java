@@ -126,7 +126,12 @@ class StepTest {
                 NOW,
                 revision,
                 compiled,
-                null, null, null, 0, false, "");
+                null,
+                null,
+                null,
+                0,
+                false,
+                "");
     }
 
     private static Statement statement(Execution execution) {

@@ -47,7 +47,8 @@ public final class Integrity {
             Map<String, String> identity = new HashMap<>();
             identity.put(PARTITIONS, String.valueOf(log.partitions().size()));
             LogTopics.describeOnceKnown(admin, eventTopics())
-                    .forEach((name, topic) -> identity.put(TOPIC_ID + name, topic.topicId().toString()));
+                    .forEach((name, topic) ->
+                            identity.put(TOPIC_ID + name, topic.topicId().toString()));
             add(identity);
         }
     }
@@ -82,7 +83,8 @@ public final class Integrity {
     }
 
     private Optional<String> identityDamage() {
-        var described = admin.describeTopics(topics.partitioned(), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS));
+        var described =
+                admin.describeTopics(topics.partitioned(), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS));
         for (String name : topics.partitioned()) {
             TopicDescription topic;
             try {
@@ -111,19 +113,29 @@ public final class Integrity {
         List<ConfigResource> resources = eventTopics().stream()
                 .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
                 .toList();
-        Map<ConfigResource, Config> configs = join(admin.describeConfigs(resources, new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS)).all());
+        Map<ConfigResource, Config> configs =
+                join(admin.describeConfigs(resources, new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .all());
         return configs.entrySet().stream()
-                .filter(topic -> topic.getValue().get(TopicConfig.CLEANUP_POLICY_CONFIG).value().contains("delete"))
+                .filter(topic -> topic.getValue()
+                        .get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                        .value()
+                        .contains("delete"))
                 .findFirst()
-                .map(topic -> "topic %s may delete events. Set its cleanup.policy to compact.".formatted(topic.getKey().name()));
+                .map(topic -> "topic %s may delete events. Set its cleanup.policy to compact."
+                        .formatted(topic.getKey().name()));
     }
 
     /** Compaction leaves a partition's start where it is; only deletion moves it. */
     private Optional<String> lostRecords() {
-        return log.offsets(eventTopics(), log.partitions(), OffsetSpec.earliest(), false, ANSWER_LIMIT).entrySet().stream()
+        return log
+                .offsets(eventTopics(), log.partitions(), OffsetSpec.earliest(), false, ANSWER_LIMIT)
+                .entrySet()
+                .stream()
                 .filter(start -> start.getValue() > 0)
                 .findFirst()
-                .map(start -> "%s has lost its records before offset %d. %s".formatted(start.getKey(), start.getValue(), RESTORE));
+                .map(start -> "%s has lost its records before offset %d. %s"
+                        .formatted(start.getKey(), start.getValue(), RESTORE));
     }
 
     private List<String> eventTopics() {

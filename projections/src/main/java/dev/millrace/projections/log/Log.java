@@ -6,19 +6,19 @@ import dev.millrace.schemas.Wire;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -98,11 +98,15 @@ public final class Log implements AutoCloseable {
     /** A member of the role's group, which commits no offset unless told to. */
     public KafkaConsumer<String, byte[]> consumer(String role, Map<String, Object> extra) {
         Map<String, Object> member = Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG, groupId(role),
-                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberId(role),
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false,
- // An instance that joins or leaves then moves no more environments than it must.
- ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, CooperativeStickyAssignor.class.getName());
+                ConsumerConfig.GROUP_ID_CONFIG,
+                groupId(role),
+                ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+                memberId(role),
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                false,
+                // An instance that joins or leaves then moves no more environments than it must.
+                ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
+                CooperativeStickyAssignor.class.getName());
         return new KafkaConsumer<>(
                 config(settings, List.of(CONSUMER, member, extra)),
                 new StringDeserializer(),
@@ -148,12 +152,17 @@ public final class Log implements AutoCloseable {
     }
 
     Map<TopicPartition, Long> offsets(
-            Collection<String> topicNames, Collection<Integer> partitionNumbers, OffsetSpec which, boolean committed, Duration limit) {
+            Collection<String> topicNames,
+            Collection<Integer> partitionNumbers,
+            OffsetSpec which,
+            boolean committed,
+            Duration limit) {
         Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
         for (String topic : topicNames) {
             partitionNumbers.forEach(number -> asked.put(new TopicPartition(topic, number), which));
         }
-        var options = new ListOffsetsOptions(committed ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED)
+        var options = new ListOffsetsOptions(
+                        committed ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED)
                 .timeoutMs((int) limit.toMillis());
         Map<TopicPartition, Long> found = new HashMap<>();
         LogTopics.join(admin.listOffsets(asked, options).all())

@@ -1,5 +1,6 @@
 package dev.millrace.projections.log;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.millrace.projections.reply.Replies;
 import dev.millrace.schemas.Topics;
 import dev.millrace.schemas.Wire;
@@ -8,16 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToIntFunction;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import java.util.concurrent.CompletionException;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates the topics with the settings that the log's guarantees rest on. */
 final class LogTopics {
@@ -36,19 +36,31 @@ final class LogTopics {
     static int ensure(Admin admin, LogSettings settings) {
         Topics topics = settings.topics();
         Map<String, Map<String, String>> wanted = Map.of(
-                topics.commands(), keptFor(COMMAND_RETENTION),
-                topics.admitted(), keptFor(COMMAND_RETENTION),
-                topics.replies(), keptFor(Replies.RETENTION),
-                topics.catalogEvents(), FOR_EVER,
-                topics.statementEvents(), FOR_EVER, topics.manifest(), FOR_EVER);
+                topics.commands(),
+                keptFor(COMMAND_RETENTION),
+                topics.admitted(),
+                keptFor(COMMAND_RETENTION),
+                topics.replies(),
+                keptFor(Replies.RETENTION),
+                topics.catalogEvents(),
+                FOR_EVER,
+                topics.statementEvents(),
+                FOR_EVER,
+                topics.manifest(),
+                FOR_EVER);
         Set<String> existing = join(admin.listTopics().names());
         // Integrity finds out if they disagree.
-        int partitions = describeOnceKnown(admin, topics.partitioned().stream().filter(existing::contains).toList())
-                .values()
-                .stream()
-                .mapToInt(topic -> topic.partitions().size())
-                .min()
-                .orElse(settings.partitions());
+        int partitions =
+                describeOnceKnown(
+                                admin,
+                                topics.partitioned().stream()
+                                        .filter(existing::contains)
+                                        .toList())
+                        .values()
+                        .stream()
+                        .mapToInt(topic -> topic.partitions().size())
+                        .min()
+                        .orElse(settings.partitions());
         Map<String, Map<String, String>> missing = new HashMap<>(wanted);
         missing.keySet().removeAll(existing);
         create(admin, missing, name -> name.equals(topics.manifest()) ? 1 : partitions);
@@ -86,7 +98,8 @@ final class LogTopics {
                     config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(2 * Wire.MAX_RECORD_BYTES));
                     config.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
                     config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
-                    return new NewTopic(topic.getKey(), partitions.applyAsInt(topic.getKey()), (short) replicas).configs(config);
+                    return new NewTopic(topic.getKey(), partitions.applyAsInt(topic.getKey()), (short) replicas)
+                            .configs(config);
                 })
                 .toList();
         for (var creation : admin.createTopics(requests).values().values()) {

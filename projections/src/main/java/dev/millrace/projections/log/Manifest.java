@@ -23,13 +23,18 @@ final class Manifest {
         SortedMap<String, String> entries = new TreeMap<>();
         try (var consumer = log.consumer(
                 "manifest",
-                Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest", ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0))) {
+                Map.of(
+                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                        "earliest",
+                        ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                        0))) {
             consumer.assign(List.of(partition));
             long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
             while (end > 0 && consumer.position(partition) < end) {
                 consumer.poll(POLL)
                         .forEach(record -> entries.compute(
-                                record.key(), (key, old) -> record.value() == null ? null : new String(record.value(), UTF_8)));
+                                record.key(),
+                                (key, old) -> record.value() == null ? null : new String(record.value(), UTF_8)));
             }
         }
         return entries;
@@ -38,8 +43,10 @@ final class Manifest {
     static void write(Log log, Map<String, String> entries) {
         try (var producer = log.producer(Map.of())) {
             entries.entrySet().stream()
-                    .map(entry -> producer.send(
-                            new ProducerRecord<>(log.topics().manifest(), entry.getKey(), entry.getValue().getBytes(UTF_8))))
+                    .map(entry -> producer.send(new ProducerRecord<>(
+                            log.topics().manifest(),
+                            entry.getKey(),
+                            entry.getValue().getBytes(UTF_8))))
                     .toList()
                     .forEach(Futures::getUnchecked);
         }

@@ -77,7 +77,7 @@ final class StatementFold {
                 statement.setRedeployFrom(null);
             }
         } else if (change instanceof RunHosted hosted) {
- run.setHost(hosted.getHost());
+            run.setHost(hosted.getHost());
         } else if (change instanceof RunProgressed progressed) {
             if (run.getStartedAt() == null) {
                 run.setStartedAt(event.getTimestamp());

@@ -1,0 +1,29 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.commands.secret.Secrets;
+import dev.millrace.compiler.peer.PeerServer;
+import dev.millrace.compiler.peer.RunOutput;
+import java.io.IOException;
+
+/**
+ * This instance among others on the same log.
+ *
+ * @param address where they reach it; empty with the embedded broker, where there are none, and without the compiler role
+ */
+record Peers(String address, RunOutput output) {
+    static Peers start(ServeOptions options, Children children, Secrets secrets, Resources resources)
+            throws IOException {
+        var results = children.results().results();
+        String address = "";
+        if (options.kafka.cluster().isPresent() && children.pools().isPresent()) {
+            var server = new PeerServer(
+                    options.pools.peerBind(),
+                    options.pools.results().advertisedHost(),
+                    results,
+                    children.logs(),
+                    secrets);
+            address = resources.add(server).address();
+        }
+        return new Peers(address, resources.add(new RunOutput(address, results, children.logs(), secrets)));
+    }
+}
