@@ -1,6 +1,8 @@
 package dev.millrace.api;
 
 import dev.millrace.api.artifact.ArtifactRoutes;
+import dev.millrace.api.audit.AuditRoutes;
+import dev.millrace.api.audit.LineageRoutes;
 import dev.millrace.api.catalog.CatalogRoutes;
 import dev.millrace.api.catalog.FunctionRoutes;
 import dev.millrace.api.environment.EnvironmentRoutes;
@@ -9,6 +11,7 @@ import dev.millrace.api.history.HistoryRoutes;
 import dev.millrace.api.http.HttpServer;
 import dev.millrace.api.http.LogAccess;
 import dev.millrace.api.http.Routes;
+import dev.millrace.api.registry.RegistryRoutes;
 import dev.millrace.api.statement.DiagnosticRoutes;
 import dev.millrace.api.statement.ResultRoutes;
 import dev.millrace.api.statement.SavepointRoutes;
@@ -26,6 +29,7 @@ public final class ApiServer implements AutoCloseable {
 
     public static ApiServer start(ApiSettings settings, Backend backend) {
         Routes routes = routes(settings, backend);
+        new RegistryRoutes(backend.projections()::topics).addTo(routes);
         UnsupportedRoutes.addTo(routes);
         return new ApiServer(new HttpServer(settings.address(), routes, backend.ready(), backend.staleness()));
     }
@@ -51,6 +55,8 @@ public final class ApiServer implements AutoCloseable {
         new FunctionRoutes(log).addTo(routes);
         new CatalogRoutes(log).addTo(routes);
         new HistoryRoutes(log).addTo(routes);
+        new AuditRoutes(log).addTo(routes);
+        new LineageRoutes(log).addTo(routes);
         new PoolRoutes(log).addTo(routes);
         new EnvironmentRoutes(log).addTo(routes);
         SystemRoutes.addTo(routes);

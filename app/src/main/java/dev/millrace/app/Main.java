@@ -1,5 +1,8 @@
 package dev.millrace.app;
 
+import dev.millrace.app.audit.AuditCommand;
+import dev.millrace.app.audit.BackupCommand;
+import dev.millrace.app.audit.RestoreCommand;
 import dev.millrace.app.demo.DemoCommand;
 import dev.millrace.app.serve.ServeCommand;
 import dev.millrace.app.settings.Settings;
@@ -13,20 +16,29 @@ import picocli.CommandLine.ScopeType;
         description = "A function catalog and statement service for Flink SQL.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, DemoCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            DemoCommand.class,
+            AuditCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class
+        })
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    public static CommandLine commandLine() {
         Binary.trustGeneratedRecords();
-        System.exit(Settings.addTo(new CommandLine(new Main()), System.getenv())
+        return Settings.addTo(new CommandLine(new Main()), System.getenv())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof CommandFailure)) {
                         throw failure;
                     }
                     command.getErr().println("millrace: " + failure.getMessage());
                     return 1;
-                })
-                .execute(arguments));
+                });
     }
 }

@@ -25,6 +25,7 @@ import dev.millrace.schemas.request.PutEnvironment;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -114,6 +115,36 @@ public final class CommandGateway implements AutoCloseable {
                 "Others keep changing what this request depends on, and it changed nothing. Send it again.");
     }
 
+    /**
+     * Sends requests with valid addresses without waiting in between. Returns how many, from the first on, got their
+     * reply. The rest have not overtaken each other; {@link #reply} settles the first of them, or says what stops it.
+     */
+    public int sendInOrder(String environment, List<Map.Entry<Caller, SpecificRecord>> requests) {
+        List<AdmittedCommand> sent = new ArrayList<>();
+        try {
+            for (var entry : requests) {
+                SpecificRecord request = entry.getValue();
+                AdmittedCommand command =
+                        admit(environment, request, entry.getKey(), catalog -> admission.admit(catalog, request));
+                command.setAfter(sent.isEmpty() ? null : sent.get(sent.size() - 1).getId());
+                produce(command);
+                sent.add(command);
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("A run of commands ends after {}", sent.size(), e);
+        }
+        return (int) sent.stream()
+                .takeWhile(command -> awaitReply(command)
+                        .filter(reply -> reply.getCommandId().equals(command.getId()))
+                        .isPresent())
+                .count();
+    }
+
+    /** Puts the refusal of a request that admission never saw on record. An id that has a reply gets that one again. */
+    public Reply refuse(String environment, String requestType, Problem problem, Caller caller) {
+        return decide(command(environment, caller, List.of(), new RefusedRequest(requestType, problem)));
+    }
+
     /** Sends an outcome that only Millrace may report. The reply is STALE if the outcome has been overtaken. */
     public Reply report(String environment, SpecificRecord outcome, Collection<ObjectRead> reads) {
         return decide(command(environment, Caller.system(), reads, outcome));
@@ -165,10 +196,11 @@ public final class CommandGateway implements AutoCloseable {
                 caller.actor(),
                 caller.expectedRevision(),
                 List.copyOf(reads),
-                action);
+                action,
+                null);
     }
 
-    private Reply decide(AdmittedCommand command) {
+    private void produce(AdmittedCommand command) {
         projections.knownStaleness().ifPresent(reason -> {
             throw new Refusal(UNAVAILABLE, reason + " The request changed nothing; send it again later.");
         });
@@ -188,8 +220,16 @@ public final class CommandGateway implements AutoCloseable {
                     }
                 });
         listeners.forEach(listener -> listener.accept(command));
-        return projections
-                .awaitReply(environment, command.getId(), Keys.staleAttempt(command), REPLY_LIMIT)
+    }
+
+    private Optional<Reply> awaitReply(AdmittedCommand command) {
+        return projections.awaitReply(
+                command.getEnvironment(), command.getId(), Keys.staleAttempt(command), REPLY_LIMIT);
+    }
+
+    private Reply decide(AdmittedCommand command) {
+        produce(command);
+        return awaitReply(command)
                 .orElseThrow(() -> new Refusal(
                         UNAVAILABLE,
                         "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."

@@ -5,6 +5,7 @@ import dev.millrace.projections.log.Log;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.Topics;
 import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.statement.Statement;
@@ -95,6 +96,10 @@ public final class Projections implements AutoCloseable {
 
     public boolean isRunning() {
         return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    public Topics topics() {
+        return log.topics();
     }
 
     public LogState state() {

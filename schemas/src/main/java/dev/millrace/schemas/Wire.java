@@ -7,6 +7,8 @@ import dev.millrace.schemas.event.CatalogEvent;
 import dev.millrace.schemas.event.StatementEvent;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,12 @@ public record Wire<T extends SpecificRecord>(int schemaId, Class<T> type) {
     /** No record of the log is larger. */
     public static final int MAX_RECORD_BYTES = 4 << 20;
 
-    private static final int HEADER_BYTES = 5;
+    public static final int HEADER_BYTES = 5;
+
+    public Schema schema() {
+        Binary.trustGeneratedRecords();
+        return SpecificData.getForClass(type).getSchema(type);
+    }
 
     public byte[] encode(T value) {
         var bytes = new ByteArrayOutputStream(256);

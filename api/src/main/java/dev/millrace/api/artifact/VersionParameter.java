@@ -22,7 +22,7 @@ public final class VersionParameter {
         return numberOr("latest", exchange.query());
     }
 
-    static OptionalInt orAll(Exchange exchange) {
+    public static OptionalInt orAll(Exchange exchange) {
         return numberOr("all", exchange.query());
     }
 

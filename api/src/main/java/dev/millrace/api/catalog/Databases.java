@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The ?database= parameter: it narrows a list, and otherwise says where one object is. */
-final class Databases {
+public final class Databases {
     private static final String PARAMETER = "database";
 
     private Databases() {}
@@ -25,7 +25,7 @@ final class Databases {
         return items.stream().filter(item -> wanted.isEmpty() || wanted.get().equals(database.apply(item)));
     }
 
-    static String named(Exchange exchange) {
+    public static String named(Exchange exchange) {
         return named(exchange, Field.none());
     }
 

@@ -5,6 +5,7 @@ import dev.millrace.api.body.Field;
 import dev.millrace.api.http.Exchange;
 import dev.millrace.api.http.Json;
 import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Query;
 import dev.millrace.api.http.Resources;
 import dev.millrace.api.http.Role;
 import dev.millrace.api.http.Routes;
@@ -20,6 +21,7 @@ import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.request.DropObject;
 import dev.millrace.schemas.request.PutFunctions;
+import dev.millrace.schemas.request.RollBackFunction;
 import dev.millrace.schemas.request.UpgradeFunctionUsers;
 import dev.millrace.schemas.request.WriteMode;
 import dev.millrace.schemas.statement.Statement;
@@ -51,6 +53,7 @@ public final class FunctionRoutes {
         routes.get(FUNCTION, Role.VIEWER, this::get);
         routes.put(FUNCTION, Role.DEVELOPER, this::replace);
         routes.delete(FUNCTION, Role.DEVELOPER, this::drop);
+        routes.post(FUNCTION + "/rollback", Role.DEVELOPER, this::rollBack);
         routes.post(FUNCTION + "/upgrade", Role.DEVELOPER, this::upgradeUsers);
         routes.post(Routes.ENVIRONMENT + "/artifacts/{artifact}/functions", Role.DEVELOPER, this::registerDiscovered);
     }
@@ -84,6 +87,16 @@ public final class FunctionRoutes {
     private void drop(Exchange exchange) {
         log.send(exchange, new DropObject(inPath(exchange), false));
         exchange.replyEmpty(204);
+    }
+
+    private void rollBack(Exchange exchange) {
+        ObjectRef function = inPath(exchange);
+        long revision = exchange.query()
+                .number("revision", 1, Long.MAX_VALUE)
+                .orElseThrow(
+                        () -> Query.refused("revision", "is missing. Give the revision whose definition you want"));
+        Reply reply = log.send(exchange, new RollBackFunction(function.getDatabase(), function.getName(), revision));
+        exchange.reply(json(log.after(reply), function));
     }
 
     private void upgradeUsers(Exchange exchange) {

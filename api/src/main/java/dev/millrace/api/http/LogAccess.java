@@ -88,6 +88,11 @@ public final class LogAccess {
         return history;
     }
 
+    /** The reply to a command, once what it changed can be read. Empty if time runs out. */
+    public Optional<Reply> awaitReply(Exchange exchange, String commandId, Duration limit) {
+        return projections.awaitReply(exchange.environment(), commandId, commandId, limit);
+    }
+
     public Statements statements(Exchange exchange) {
         return state().statements(latest(exchange).environmentName());
     }

@@ -392,6 +392,150 @@ paths:
       responses:
         '200': {description: A page, content: {application/json: {schema: {$ref: '#/components/schemas/EventPage'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/history/heads:
+    get:
+      operationId: listHeads
+      summary: List the last revision and hash of every environment, deleted ones too
+      x-role: INSTALLATION_ADMIN
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/HeadList'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/snapshot:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: getSnapshot
+      summary: Get the whole catalog, as `millrace audit replay` prints it
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Snapshot'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/diff:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: getDiff
+      summary: List the objects that differ between two revisions
+      x-role: VIEWER
+      parameters:
+        - {name: from, in: query, required: true, description: A revision., schema: {type: integer}}
+        - {name: to, in: query, description: By default the latest., schema: {type: integer}}
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/DifferencePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/refusals:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listRefusals
+      summary: List refused changes, newest first
+      x-role: DEVELOPER
+      parameters:
+        - {name: type, in: query, description: The name of a request., schema: {type: string}}
+        - $ref: '#/components/parameters/principal'
+        - $ref: '#/components/parameters/since'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/OutcomePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/commands/{command}:
+    parameters: [{$ref: '#/components/parameters/env'}, {name: command, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getReply
+      summary: Get the reply to a command id or Idempotency-Key
+      x-role: DEVELOPER
+      parameters:
+        - {name: wait, in: query, description: How many milliseconds to wait for it., schema: {type: integer, default: 0, maximum: 30000}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Outcome'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/functions/{function}/rollback:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/function'}]
+    post:
+      operationId: rollBackFunction
+      summary: Give a function the class and bytes that it had at a revision
+      x-role: DEVELOPER
+      parameters:
+        - {name: revision, in: query, required: true, description: The revision to go back to., schema: {type: integer}}
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Function'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/functions/{function}/lineage:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/function'}]
+    get:
+      operationId: getFunctionLineage
+      summary: List the statements that ran it and the objects that use it
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/LineagePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/tables/{table}/lineage:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/table'}]
+    get:
+      operationId: getTableLineage
+      summary: List the statements that ran it and the objects that use it
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/LineagePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/views/{view}/lineage:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/view'}]
+    get:
+      operationId: getViewLineage
+      summary: List the statements that ran it and the objects that use it
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/LineagePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}/lineage:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    get:
+      operationId: getArtifactLineage
+      summary: List the statements that ran it and the objects that use it
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/versionOrAll'
+        - $ref: '#/components/parameters/revision'
+        - $ref: '#/components/parameters/at'
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/LineagePage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/statements/{statement}/lineage:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/statement'}]
+    get:
+      operationId: getStatementLineage
+      summary: Get the bytes and definitions that a statement ran, by its name or uid
+      x-role: VIEWER
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/StatementLineage'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /cmf/api/v1/environments/{env}/statements:
     parameters: [{$ref: '#/components/parameters/env'}]
     get:
@@ -1292,6 +1436,99 @@ components:
         pageable: {$ref: '#/components/schemas/Pageable'}
         metadata: {$ref: '#/components/schemas/Total'}
         items: {type: array, items: {$ref: '#/components/schemas/View'}}
+    Head:
+      type: object
+      required: [environment, revision, hash]
+      properties:
+        environment: {type: string}
+        revision: {type: integer}
+        hash: {type: string}
+    HeadList:
+      type: object
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Head'}}
+    Snapshot:
+      allOf: [{$ref: '#/components/schemas/Head'}]
+      properties:
+        objects:
+          type: array
+          items:
+            type: object
+            properties:
+              kind: {type: string}
+              database: {type: string}
+              name: {type: string}
+              revision: {type: integer, description: The one that last changed it.}
+              definition: {type: object, description: The fields of its Avro record.}
+    Difference:
+      type: object
+      required: [change, object]
+      properties:
+        change: {enum: [ADDED, REMOVED, CHANGED]}
+        object: {type: object, description: 'Its kind, database and name.'}
+        before: {type: object}
+        after: {type: object}
+    Outcome:
+      type: object
+      required: [type, timestamp, accepted, principal, origin, verified, revision]
+      properties:
+        commandId: {type: string}
+        statement: {type: string, description: The name of a statement that was refused.}
+        type: {type: string}
+        timestamp: {type: string, format: date-time}
+        accepted: {type: boolean}
+        principal: {type: string}
+        origin: {$ref: '#/components/schemas/Origin'}
+        verified: {type: boolean}
+        code: {type: string}
+        message: {type: string}
+        revision: {type: integer}
+        eventTypes: {type: array, items: {type: string}}
+    StatementLineage:
+      type: object
+      required: [name, uid, phase, deleted, runs]
+      properties:
+        name: {type: string}
+        uid: {type: string}
+        phase: {$ref: '#/components/schemas/Phase'}
+        sqlKind: {type: string}
+        deleted: {type: boolean}
+        submitter: {type: object}
+        runs:
+          type: array
+          items:
+            type: object
+            properties:
+              attempt: {type: integer}
+              catalogRevision: {type: integer}
+              startedAt: {type: string, format: date-time}
+              endedAt: {type: string, format: date-time}
+              artifacts: {type: array, items: {type: object}}
+              dependencies: {type: array, items: {type: object}}
+    DifferencePage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Difference'}}
+        from: {type: integer}
+        to: {type: integer}
+    OutcomePage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Outcome'}}
+    LineagePage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/StatementLineage'}}
+        objects: {type: array, items: {type: object}}
     EventPage:
       type: object
       required: [pageable, metadata, items]

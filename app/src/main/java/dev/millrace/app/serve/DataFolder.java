@@ -10,11 +10,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
 /** Where one server keeps everything. It is private to its owner, and locked while the server runs. */
 public final class DataFolder implements AutoCloseable {
+    private static final String ADDRESSES = "addresses";
+
+    /** Where the server that runs on a folder listens. */
+    public record Addresses(String url, String bootstrapServers) {}
+
     private final Path root;
     private final FileChannel lock;
 
@@ -34,6 +40,7 @@ public final class DataFolder implements AutoCloseable {
             Files.createDirectories(root);
             Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
             var folder = new DataFolder(root, lock(root));
+            Files.deleteIfExists(root.resolve(ADDRESSES));
             Files.createDirectories(folder.logs());
             if (Files.exists(folder.scratch())) {
                 MoreFiles.deleteRecursively(folder.scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
@@ -48,16 +55,35 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
+    /** Empty unless a server has started on the folder and still holds it. */
+    public static Optional<Addresses> runningIn(Path root) throws IOException {
+        if (Files.notExists(root.resolve(ADDRESSES))) {
+            return Optional.empty();
+        }
+        try (FileChannel lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.WRITE)) {
+            List<String> lines = Files.readAllLines(root.resolve(ADDRESSES));
+            return lock.tryLock() == null ? Optional.of(new Addresses(lines.get(0), lines.get(1))) : Optional.empty();
+        }
+    }
+
+    public static Path kafkaIn(Path root) {
+        return root.resolve("kafka");
+    }
+
+    public static Path blobsIn(Path root) {
+        return root.resolve("blobs");
+    }
+
     public Path root() {
         return root;
     }
 
     public Path kafka() {
-        return root.resolve("kafka");
+        return kafkaIn(root);
     }
 
     public Path blobs() {
-        return root.resolve("blobs");
+        return blobsIn(root);
     }
 
     public Path secretKey() {
@@ -86,6 +112,10 @@ public final class DataFolder implements AutoCloseable {
         String id = recall("instance-id").orElseGet(() -> UUID.randomUUID().toString());
         remember("instance-id", id);
         return id;
+    }
+
+    void announce(Addresses addresses) throws IOException {
+        remember(ADDRESSES, addresses.url() + "\n" + addresses.bootstrapServers());
     }
 
     Optional<String> recall(String name) throws IOException {

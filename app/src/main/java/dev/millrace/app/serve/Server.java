@@ -4,6 +4,7 @@ import dev.millrace.api.ApiServer;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.Logging;
 import dev.millrace.app.broker.Ports;
+import dev.millrace.commands.direct.DirectCommandConsumer;
 import dev.millrace.compiler.CompilerConsumer;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,8 +33,14 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
 
         parts.log().decider().running().join();
         compiler.ifPresent(consumer -> consumer.running().join());
+        var server = new Server("http://127.0.0.1:" + api.port(), parts.kafka().bootstrapServers(), data);
+        data.announce(new DataFolder.Addresses(server.url(), server.bootstrapServers()));
         started.set(true);
-        return new Server("http://127.0.0.1:" + api.port(), parts.kafka().bootstrapServers(), data);
+        LogServices log = parts.log();
+        resources
+                .add(new DirectCommandConsumer(log.log(), log.projections().state(), log.commands()))
+                .start();
+        return server;
     }
 
     static int requireFree(int port, String option) {

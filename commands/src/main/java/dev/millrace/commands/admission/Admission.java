@@ -18,6 +18,7 @@ import dev.millrace.schemas.catalog.EnvironmentSpec;
 import dev.millrace.schemas.catalog.PoolType;
 import dev.millrace.schemas.catalog.Table;
 import dev.millrace.schemas.catalog.View;
+import dev.millrace.schemas.command.CheckedRollback;
 import dev.millrace.schemas.request.AddArtifactVersion;
 import dev.millrace.schemas.request.PutComputePool;
 import dev.millrace.schemas.request.PutDatabase;
@@ -26,6 +27,7 @@ import dev.millrace.schemas.request.PutFunctions;
 import dev.millrace.schemas.request.PutTable;
 import dev.millrace.schemas.request.PutView;
 import dev.millrace.schemas.request.RenameObject;
+import dev.millrace.schemas.request.RollBackFunction;
 import dev.millrace.schemas.request.SubmitStatement;
 import dev.millrace.schemas.request.TakeSavepoint;
 import dev.millrace.schemas.request.UpdateStatement;
@@ -60,6 +62,9 @@ public final class Admission {
             return code.check(catalog, add);
         } else if (request instanceof PutFunctions put) {
             return code.check(catalog, put);
+        } else if (request instanceof RollBackFunction rollback) {
+            return new CheckedRollback(
+                    code.check(catalog, Rollbacks.request(state.history(environment), catalog, rollback)));
         } else if (request instanceof PutEnvironment put) {
             return new PutEnvironment(sealed(catalog, put.getSpec()), put.getLabelling());
         } else if (request instanceof PutComputePool put) {

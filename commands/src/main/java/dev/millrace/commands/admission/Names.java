@@ -56,12 +56,15 @@ public enum Names {
                 && form.matcher(name).matches();
     }
 
+    /** What a valid name looks like, as a sentence without its full stop. */
+    public String rule() {
+        return "Use %d to %d characters: %s".formatted(shortest, longest, advice);
+    }
+
     public void check(String name) {
         if (!allows(name)) {
             throw new Refusal(
-                    INVALID,
-                    "%s '%s' is not valid. Use %d to %d characters: %s."
-                            .formatted(what, Ascii.truncate(name, 100, "..."), shortest, longest, advice));
+                    INVALID, "%s '%s' is not valid. %s.".formatted(what, Ascii.truncate(name, 100, "..."), rule()));
         }
     }
 }

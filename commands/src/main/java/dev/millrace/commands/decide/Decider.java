@@ -68,6 +68,12 @@ public final class Decider {
         state.halt(command.getEnvironment()).ifPresent(reason -> {
             throw new Refusal(UNAVAILABLE, reason);
         });
+        if (command.getAfter() != null
+                && state.replies()
+                        .find(command.getEnvironment(), command.getAfter())
+                        .isEmpty()) {
+            throw Rules.stale();
+        }
         Catalog catalog = state.catalog(command.getEnvironment());
         Long expected = command.getExpectedRevision();
         if (expected != null && expected != catalog.revision()) {

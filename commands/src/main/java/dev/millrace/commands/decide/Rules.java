@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.CheckedArtifact;
 import dev.millrace.schemas.command.CheckedFunctions;
+import dev.millrace.schemas.command.CheckedRollback;
 import dev.millrace.schemas.command.CompleteStatement;
 import dev.millrace.schemas.command.EndRun;
 import dev.millrace.schemas.command.PurgeStatements;
@@ -29,6 +30,7 @@ import dev.millrace.schemas.request.PutFunctions;
 import dev.millrace.schemas.request.PutTable;
 import dev.millrace.schemas.request.PutView;
 import dev.millrace.schemas.request.RenameObject;
+import dev.millrace.schemas.request.RollBackFunction;
 import dev.millrace.schemas.request.SubmitStatement;
 import dev.millrace.schemas.request.TakeSavepoint;
 import dev.millrace.schemas.request.UpdateStatement;
@@ -55,6 +57,9 @@ final class Rules {
             inEnvironment(PutTable.class, SqlObjectRules::putTable),
             inEnvironment(PutView.class, SqlObjectRules::putView),
             inEnvironment(CheckedFunctions.class, SqlObjectRules::putFunctions),
+            inEnvironment(
+                    CheckedRollback.class,
+                    (draft, rollback) -> SqlObjectRules.putFunctions(draft, rollback.getFunctions())),
             inEnvironment(RenameObject.class, SqlObjectRules::rename),
             inEnvironment(DropObject.class, SqlObjectRules::drop),
             inEnvironment(SubmitStatement.class, StatementRules::submit),
@@ -81,6 +86,9 @@ final class Rules {
 
     /** The name of the request as its sender knows it. */
     static String requestType(Object action) {
+        if (action instanceof CheckedRollback) {
+            return RollBackFunction.class.getSimpleName();
+        }
         if (action instanceof CheckedArtifact) {
             return AddArtifactVersion.class.getSimpleName();
         }

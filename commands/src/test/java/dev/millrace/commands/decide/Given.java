@@ -74,7 +74,8 @@ final class Given {
                 new Actor("user-" + log.size(), Origin.HTTP, true),
                 null,
                 List.of(),
-                action instanceof Later later ? later.apply(this) : action);
+                action instanceof Later later ? later.apply(this) : action,
+                null);
     }
 
     Catalog catalog() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.commands.decide.Decision.Entry;
 import dev.millrace.projections.LogState;
+import dev.millrace.projections.audit.Replay;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.projections.store.Stores;
@@ -49,10 +50,13 @@ class ReplayPropertyTest {
         run(new Random(seed));
         var replay = new LogState(Stores.inMemory());
 
+        var offline = new Replay();
         for (Entry event : entries(Decision::catalogEvents)) {
+            offline.append(Replay.decode(event.key(), event.value()), event.value());
             replay.foldCatalogEvent(event.key(), event.value(), "a test");
             Catalog replayed = replay.catalog(PROD);
             assertThat(describe(replayed))
+                    .isEqualTo(describe(offline.history(PROD).latest()))
                     .isEqualTo(describe(live.state.history(PROD).at(replayed.revision())))
                     .isEqualTo(seenLive.getOrDefault(replayed.revision(), describe(replayed)));
         }

@@ -32,7 +32,9 @@ public final class Catalog {
     private final Versions versions;
     private final String environmentName;
     private final long revision;
-    private final @Nullable Environment environment;
+    /** Left encoded: most readers ask only since when it exists. */
+    private final @Nullable Version environment;
+
     private final @Nullable Collection<ObjectRead> reads;
 
     Catalog(Versions versions, String environmentName, long revision, @Nullable Collection<ObjectRead> reads) {
@@ -42,7 +44,6 @@ public final class Catalog {
         this.reads = reads;
         this.environment = versions.at(Paths.object(ObjectRefs.environment()), revision)
                 .filter(version -> !version.removed())
-                .map(version -> Binary.decode(Environment.class, version.value()))
                 .orElse(null);
         note(ObjectRefs.environment());
     }
@@ -66,7 +67,7 @@ public final class Catalog {
     }
 
     public Optional<Environment> environment() {
-        return Optional.ofNullable(environment);
+        return Optional.ofNullable(environment).map(version -> Binary.decode(Environment.class, version.value()));
     }
 
     public Environment requireEnvironment() {
@@ -136,6 +137,13 @@ public final class Catalog {
         return versions.at(Paths.lastUpload(artifact), revision)
                 .map(found -> Binary.decode(Artifact.class, found.value()).getLatestVersion())
                 .orElse(0);
+    }
+
+    /** The revision that added a version; 0 if this catalog does not have it. */
+    public long uploadedAt(String artifact, int version) {
+        return live(Paths.artifactVersion(artifact, version))
+                .map(Version::revision)
+                .orElse(0L);
     }
 
     public Optional<Database> database(String name) {
@@ -240,7 +248,7 @@ public final class Catalog {
 
     /** Deleting an environment is one write: what it held is simply older than its successor. */
     private boolean isLive(Version version) {
-        return !version.removed() && environment != null && version.revision() >= environment.getCreatedRevision();
+        return !version.removed() && environment != null && version.revision() >= environment.createdRevision();
     }
 
     private void note(ObjectRef ref) {

@@ -43,13 +43,14 @@ final class CatalogFold {
 
     private void replace(ObjectRef ref, byte[] value, List<ObjectRef> dependencies) {
         long created = before.createdAt(ref);
-        if (created > 0) {
-            before.object(ref).stream()
-                    .flatMap(old -> CatalogObjects.dependenciesOf(old).stream())
+        List<ObjectRef> old =
+                before.object(ref).map(CatalogObjects::dependenciesOf).orElse(List.of());
+        if (!old.equals(dependencies)) {
+            old.stream()
                     .filter(target -> !dependencies.contains(target))
                     .forEach(target -> put(Paths.dependent(target, ref), REMOVED));
+            dependencies.forEach(target -> put(Paths.dependent(target, ref), Binary.encode(ref)));
         }
-        dependencies.forEach(target -> put(Paths.dependent(target, ref), Binary.encode(ref)));
         versions.put(Paths.object(ref), revision, created > 0 ? created : revision, value);
         put(Paths.anyOf(ref.getKind()), REMOVED);
     }

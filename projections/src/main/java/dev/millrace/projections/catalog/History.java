@@ -3,10 +3,13 @@ package dev.millrace.projections.catalog;
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.projections.store.OrderedStore.sortable;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.millrace.projections.store.BrokenLogException;
 import dev.millrace.projections.store.OrderedStore;
 import dev.millrace.schemas.Refusal;
@@ -19,12 +22,16 @@ import java.util.List;
 public final class History {
     private static final String HEADS = key("head");
 
+    private record Head(long revision, String hash) {}
+
     private final OrderedStore store;
+    private final String headKey;
     private final String environment;
     private final Versions versions;
 
     public History(OrderedStore store, String environment) {
         this.store = store;
+        this.headKey = HEADS + key(environment);
         this.environment = environment;
         this.versions = new Versions(store, environment);
     }
@@ -38,8 +45,7 @@ public final class History {
 
     /** The latest revision; 0 before the first event. */
     public long revision() {
-        byte[] head = store.get(HEADS + key(environment));
-        return head == null ? 0 : Longs.fromByteArray(head);
+        return head().revision();
     }
 
     public Catalog latest() {
@@ -79,27 +85,46 @@ public final class History {
 
     /** The SHA-256 of a revision's record, which the next event repeats; empty for revision 0. */
     public String hash(long revision) {
-        return revision == 0 ? "" : Hashing.sha256().hashBytes(record(revision)).toString();
+        Head head = head();
+        return revision == head.revision() ? head.hash() : revision == 0 ? "" : hashOf(record(revision));
     }
 
-    /** Folds in the next event. One that is already here is ignored. */
-    public void append(CatalogEvent event, byte[] record) {
-        long head = revision();
+    /** Folds in the next event. One that is already here is ignored, and gives false. */
+    @CanIgnoreReturnValue
+    public boolean append(CatalogEvent event, byte[] record) {
+        Head last = head();
+        long head = last.revision();
         if (event.getRevision() <= head) {
-            return;
+            return false;
         }
         if (event.getRevision() != head + 1) {
             throw new BrokenLogException(
                     "it holds revision %d, and revision %d is missing".formatted(event.getRevision(), head + 1));
         }
-        if (!event.getPreviousHash().equals(hash(head))) {
+        if (!event.getPreviousHash().equals(last.hash())) {
             throw new BrokenLogException(
                     "it does not follow from revision %d, which must have changed".formatted(head));
         }
         new CatalogFold(versions, new Catalog(versions, environment, head, null)).apply(event.getChange());
-        store.put(eventKey(event.getRevision()), record);
+        store.putPast(() -> eventKey(event.getRevision()), record);
         // Last, so that neither a reader nor a restart sees half a revision.
-        store.put(HEADS + key(environment), Longs.toByteArray(event.getRevision()));
+        store.put(
+                headKey,
+                Bytes.concat(
+                        Longs.toByteArray(event.getRevision()), hashOf(record).getBytes(UTF_8)));
+        return true;
+    }
+
+    private Head head() {
+        byte[] stored = store.get(headKey);
+        return stored == null
+                ? new Head(0, "")
+                : new Head(
+                        Longs.fromByteArray(stored), new String(stored, Long.BYTES, stored.length - Long.BYTES, UTF_8));
+    }
+
+    private static String hashOf(byte[] record) {
+        return Hashing.sha256().hashBytes(record).toString();
     }
 
     private byte[] record(long revision) {

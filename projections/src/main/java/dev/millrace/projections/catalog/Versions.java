@@ -59,7 +59,7 @@ final class Versions {
                 .putLong(createdRevision)
                 .put(value)
                 .array();
-        store.put(versionKey(path, revision), stored);
+        store.putPast(() -> versionKey(path, revision), stored);
         store.put(newest + path, stored);
     }
 

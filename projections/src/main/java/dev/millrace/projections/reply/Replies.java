@@ -2,14 +2,17 @@ package dev.millrace.projections.reply;
 
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.projections.store.OrderedStore.sortable;
+import static dev.millrace.schemas.command.ErrorCode.STALE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import dev.millrace.projections.store.OrderedStore;
 import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.command.Reply;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The first reply to each recent command, by environment and command id. */
 public final class Replies {
@@ -32,9 +35,16 @@ public final class Replies {
     public void remember(Reply reply, byte[] record) {
         String key = replyKey(reply.getEnvironment(), reply.getCommandId());
         if (store.get(key) == null) {
-            store.put(bucketKey(bucketOf(reply)) + key, key.getBytes(UTF_8));
-            store.put(key, record);
+            if (isRefusal(reply)) {
+                keep(key("refusal", reply.getEnvironment(), reply.getCommandId()), reply, record);
+            }
+            keep(key, reply, record);
         }
+    }
+
+    /** The requests that users made in vain, in no order. */
+    public Stream<Reply> refusals(String environment) {
+        return store.scan(key("refusal", environment)).values().stream().map(Wire.REPLY::decode);
     }
 
     /** Forgets the replies that are older than the retention when seen from this one. */
@@ -51,6 +61,18 @@ public final class Replies {
         if (stored == null || oldest != firstKept) {
             store.put(OLDEST_BUCKET, Longs.toByteArray(firstKept));
         }
+    }
+
+    private void keep(String key, Reply reply, byte[] record) {
+        store.put(bucketKey(bucketOf(reply)) + key, key.getBytes(UTF_8));
+        store.put(key, record);
+    }
+
+    /** A stale command is tried again, so that is no verdict. */
+    private static boolean isRefusal(Reply reply) {
+        return reply.getProblem() != null
+                && reply.getProblem().getCode() != STALE
+                && reply.getActor().getOrigin() != Origin.SYSTEM;
     }
 
     private static long bucketOf(Reply reply) {

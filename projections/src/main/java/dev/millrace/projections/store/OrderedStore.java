@@ -2,6 +2,7 @@ package dev.millrace.projections.store;
 
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A sorted map with one writer and any number of readers. */
@@ -32,6 +33,11 @@ public interface OrderedStore {
 
     /** A null value deletes the key. */
     void put(String key, byte @Nullable [] value);
+
+    /** Writes what only a read of an earlier revision will need. */
+    default void putPast(Supplier<String> key, byte[] value) {
+        put(key.get(), value);
+    }
 
     SortedMap<String, byte[]> scan(String prefix);
 

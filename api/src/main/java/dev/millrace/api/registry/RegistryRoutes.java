@@ -1,0 +1,159 @@
+package dev.millrace.api.registry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Suppliers;
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.Json;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.schemas.Topics;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+
+/** The routes that stock serializers and tools call. Registering a schema that is already here only gives its id. */
+public final class RegistryRoutes {
+    private static final String SUBJECT = "/subjects/{subject}";
+    private static final String VERSION = SUBJECT + "/versions/{version}";
+    private static final String BY_ID = "/schemas/ids/{id}";
+
+    @FunctionalInterface
+    private interface Answer {
+        JsonNode to(Exchange exchange) throws IOException;
+    }
+
+    private final Supplier<Subjects> subjects;
+
+    /** The schemas are loaded on first use. */
+    public RegistryRoutes(Supplier<Topics> topics) {
+        this.subjects = Suppliers.memoize(() -> new Subjects(topics.get()));
+    }
+
+    public void addTo(Routes routes) {
+        get(routes, "/subjects", exchange -> Json.array(all(), subject -> TextNode.valueOf(subject.name())));
+        get(
+                routes,
+                SUBJECT + "/versions",
+                exchange -> Json.array(List.of(named(exchange)), subject -> IntNode.valueOf(Subject.VERSION)));
+        get(routes, VERSION, exchange -> versioned(exchange).json());
+        get(
+                routes,
+                VERSION + "/schema",
+                exchange -> Json.stored(versioned(exchange).text()));
+        get(routes, "/schemas", exchange -> Json.array(all(), Subject::json));
+        get(routes, "/schemas/types", exchange -> Json.strings(List.of(Subject.TYPE)));
+        get(routes, BY_ID, exchange -> byId(exchange).json());
+        get(routes, BY_ID + "/schema", exchange -> Json.stored(byId(exchange).text()));
+        get(
+                routes,
+                BY_ID + "/subjects",
+                exchange -> Json.strings(List.of(byId(exchange).name())));
+        get(
+                routes,
+                BY_ID + "/versions",
+                exchange -> Json.array(
+                        List.of(byId(exchange)), subject -> subject.json().retain("subject", "version")));
+        get(routes, "/contexts", exchange -> Json.strings(List.of(".")));
+        // Newer serializers ask for a topic's subject, and fall back to its name if there is none.
+        get(routes, "/associations/resources/{namespace}/{resource}", exchange -> Json.strings(List.of()));
+        routes.post(SUBJECT, Role.PUBLIC, replying(this::lookUp));
+        routes.post(SUBJECT + "/versions", Role.PUBLIC, replying(this::register));
+        routes.post(
+                "/compatibility" + SUBJECT + "/versions",
+                Role.PUBLIC,
+                replying(exchange -> compatibility(named(exchange), exchange)));
+        routes.post(
+                "/compatibility" + VERSION,
+                Role.PUBLIC,
+                replying(exchange -> compatibility(versioned(exchange), exchange)));
+        addSetting(routes, "/config", "compatibilityLevel", "BACKWARD_TRANSITIVE");
+        addSetting(routes, "/mode", "mode", "READONLY");
+        routes.delete(SUBJECT, Role.PUBLIC, replying(RegistryRoutes::refuseChange));
+        routes.delete(VERSION, Role.PUBLIC, replying(RegistryRoutes::refuseChange));
+    }
+
+    private static void get(Routes routes, String path, Answer answer) {
+        routes.get(path, Role.PUBLIC, replying(answer));
+    }
+
+    private static void addSetting(Routes routes, String root, String name, String value) {
+        for (String path : List.of(root, root + "/{subject}")) {
+            get(routes, path, exchange -> Json.object().put(name, value));
+            routes.put(path, Role.PUBLIC, replying(RegistryRoutes::refuseChange));
+            routes.delete(path, Role.PUBLIC, replying(RegistryRoutes::refuseChange));
+        }
+    }
+
+    private JsonNode lookUp(Exchange exchange) throws IOException {
+        Subject subject = named(exchange);
+        if (!subject.isWrittenAs(posted(exchange))) {
+            throw new RegistryError(RegistryError.SCHEMA_NOT_FOUND, notOurs(subject));
+        }
+        return subject.json();
+    }
+
+    private JsonNode register(Exchange exchange) throws IOException {
+        Subject subject = named(exchange);
+        if (!subject.isWrittenAs(posted(exchange))) {
+            throw new RegistryError(RegistryError.NOT_PERMITTED, notOurs(subject));
+        }
+        return subject.json();
+    }
+
+    /** Nothing new can be registered, so only the subject's own schema is of any use to the caller. */
+    private static JsonNode compatibility(Subject subject, Exchange exchange) throws IOException {
+        return Json.object().put("is_compatible", subject.isWrittenAs(posted(exchange)));
+    }
+
+    private static JsonNode refuseChange(Exchange exchange) {
+        throw new RegistryError(RegistryError.NOT_PERMITTED, "Millrace's schema registry is read-only.");
+    }
+
+    private static String notOurs(Subject subject) {
+        return "This is not the schema of %1$s, and Millrace's registry takes no others. Use the one at /subjects/%1$s/versions/latest."
+                .formatted(subject.name());
+    }
+
+    private static Schema posted(Exchange exchange) throws IOException {
+        try {
+            return new Schema.Parser()
+                    .setValidateDefaults(false)
+                    .parse(exchange.body().get("schema").text());
+        } catch (RuntimeException e) {
+            throw new RegistryError(
+                    RegistryError.INVALID_SCHEMA,
+                    "The body is not {\"schema\": \"<an Avro schema>\"}: %.300s".formatted(e.getMessage()));
+        }
+    }
+
+    private List<Subject> all() {
+        return subjects.get().all();
+    }
+
+    private Subject named(Exchange exchange) {
+        return subjects.get().named(exchange.path("subject"));
+    }
+
+    private Subject byId(Exchange exchange) {
+        return subjects.get().withId(exchange.path("id"));
+    }
+
+    private Subject versioned(Exchange exchange) {
+        Subject subject = named(exchange);
+        subject.requireVersion(exchange.path("version"));
+        return subject;
+    }
+
+    private static Routes.Handler replying(Answer answer) {
+        return exchange -> {
+            try {
+                exchange.reply(answer.to(exchange));
+            } catch (RegistryError error) {
+                exchange.reply(error.status(), error.json());
+            }
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package dev.millrace.api.registry;
+
+import dev.millrace.schemas.Topics;
+import dev.millrace.schemas.Wire;
+import java.util.List;
+
+/** One subject for the values of each of the log's topics. */
+final class Subjects {
+    private final List<Subject> all;
+
+    Subjects(Topics topics) {
+        this.all = List.of(
+                Subject.of(topics.commands(), Wire.COMMAND),
+                Subject.of(topics.replies(), Wire.REPLY),
+                Subject.of(topics.catalogEvents(), Wire.CATALOG_EVENT),
+                Subject.of(topics.statementEvents(), Wire.STATEMENT_EVENT),
+                Subject.of(topics.admitted(), Wire.ADMITTED));
+    }
+
+    List<Subject> all() {
+        return all;
+    }
+
+    Subject named(String name) {
+        return all.stream()
+                .filter(subject -> subject.answersTo(name))
+                .findFirst()
+                .orElseThrow(() -> new RegistryError(
+                        RegistryError.SUBJECT_NOT_FOUND,
+                        "Subject '%s' does not exist. Millrace's registry has only %s. Keys are plain UTF-8."
+                                .formatted(name, all.stream().map(Subject::name).toList())));
+    }
+
+    Subject withId(String id) {
+        return all.stream()
+                .filter(subject -> String.valueOf(subject.id()).equals(id))
+                .findFirst()
+                .orElseThrow(() -> new RegistryError(
+                        RegistryError.SCHEMA_NOT_FOUND,
+                        "Schema %s does not exist. /schemas lists those that do.".formatted(id)));
+    }
+}

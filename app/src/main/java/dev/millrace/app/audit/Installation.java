@@ -1,0 +1,60 @@
+package dev.millrace.app.audit;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.artifacts.FolderBlobStore;
+import dev.millrace.projections.log.LogReader;
+import dev.millrace.projections.store.BrokenLogException;
+import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.Topics;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The topics and blobs that a command works on.
+ *
+ * @param serverUrl known only for the data folder of a running server
+ */
+record Installation(
+        Map<String, String> clientProperties,
+        Topics topics,
+        LogReader reader,
+        @Nullable Path blobFolder,
+        @Nullable String serverUrl) {
+
+    BlobStore blobs() {
+        if (blobFolder == null) {
+            throw new CommandFailure("This needs the artifacts' bytes too. Say where they are with --blob-store.");
+        }
+        return new FolderBlobStore(blobFolder, "tool");
+    }
+
+    /** Like {@link LogReader#read}. A record that the visitor finds broken ends the command, with its place. */
+    void read(String topic, Predicate<ConsumerRecord<String, byte[]>> visitor) {
+        reader.read(topic, record -> {
+            try {
+                return visitor.test(record);
+            } catch (BrokenLogException | MalformedRecordException e) {
+                throw new CommandFailure(
+                        "The event with key '%s' at offset %d of %s-%d is wrong: %s."
+                                .formatted(
+                                        printable(record.key()),
+                                        record.offset(),
+                                        topic,
+                                        record.partition(),
+                                        e.getMessage()),
+                        e);
+            }
+        });
+    }
+
+    /** Text from a log or an archive must not steer the terminal. */
+    static String printable(@Nullable String text) {
+        return CharMatcher.javaIsoControl().replaceFrom(Ascii.truncate(String.valueOf(text), 300, "..."), '?');
+    }
+}

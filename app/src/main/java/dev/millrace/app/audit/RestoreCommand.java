@@ -1,0 +1,94 @@
+package dev.millrace.app.audit;
+
+import com.google.common.collect.Iterables;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.log.LogSettings;
+import dev.millrace.schemas.Topics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "restore", description = "Put an archive's log and blobs into a new data folder or an empty cluster.")
+public final class RestoreCommand implements Callable<Integer> {
+    @Mixin
+    private final LogOptions log = new LogOptions();
+
+    @Parameters(paramLabel = "ARCHIVE", description = "A file that `millrace backup` wrote.")
+    private Path archive = Path.of("");
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description =
+                    "How many to create the topics with; topics that exist keep theirs. Default: as in the archive.")
+    private @Nullable Integer partitions;
+
+    @Override
+    public Integer call() throws Exception {
+        if (partitions != null && partitions < 1) {
+            throw new CommandFailure("--partitions is %d. Choose 1 or more.".formatted(partitions));
+        }
+        try (ArchiveReader source = ArchiveReader.open(archive)) {
+            log.open(target -> restore(source, target));
+        }
+        return 0;
+    }
+
+    private void restore(ArchiveReader source, Installation target) throws IOException {
+        requireEmpty(target);
+        BlobStore blobs = target.blobs();
+        // Bytes first, events second, as in an upload.
+        for (String digest : source.blobDigests()) {
+            try (InputStream content = source.blob(digest);
+                    BlobStore.Staged staged = blobs.stage(content, Long.MAX_VALUE)) {
+                staged.commit();
+            }
+        }
+        var settings = new LogSettings(
+                target.clientProperties(),
+                target.topics(),
+                Objects.requireNonNullElse(partitions, source.partitions()),
+                "restore",
+                Path.of(""));
+        try (Log topics = Log.open(settings);
+                var writer = new RestoredLog(topics)) {
+            long catalogEvents = source.forEachRecord(Archive.CATALOG_EVENTS, writer::addCatalogEvent);
+            long statementEvents = source.forEachRecord(Archive.STATEMENT_EVENTS, writer::addStatementEvent);
+            List<String> stopped = writer.stopLiveStatements(Instant.ofEpochMilli(System.currentTimeMillis()));
+            writer.commit();
+            System.out.printf(
+                    "Restored %s.%n",
+                    Archive.describe(
+                            catalogEvents, statementEvents, source.blobDigests().size()));
+            stopped.forEach(name -> System.out.printf(
+                    "Statement %s was live, and is stopped. Resume it once its old job has ended and its checkpoints are in place.%n",
+                    name));
+            System.out.println("The archive has no secret key. Put the old key file in place before the first start.");
+        }
+    }
+
+    private static void requireEmpty(Installation target) {
+        if (target.serverUrl() != null) {
+            throw new CommandFailure("A server is running on this data folder. Restore into a new one.");
+        }
+        Topics topics = target.topics();
+        for (String topic : Iterables.concat(topics.decided(), List.of(topics.admitted(), topics.commands()))) {
+            target.read(topic, record -> {
+                throw new CommandFailure(
+                        "Topic %s is not empty, and a restore merges nothing. Choose a new data folder, or another cluster or --topic-prefix."
+                                .formatted(topic));
+            });
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.app.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description =
+                "Check the hash chains, the revisions, every blob and the live state. Prints each environment's head.")
+final class VerifyCommand implements Callable<Integer> {
+    @Mixin
+    private final LogOptions log = new LogOptions();
+
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description =
+                    "The server whose state must equal the replay. Default: the one that runs on the data folder.")
+    private @Nullable String serverUrl;
+
+    @Option(
+            names = "--head",
+            paramLabel = "ENV:REVISION:HASH",
+            description = "A head that an earlier run printed, which the log must still hold. Can be repeated.")
+    private List<String> earlierHeads = new ArrayList<>();
+
+    @Override
+    public Integer call() throws Exception {
+        List<Head> heads = earlierHeads.stream().map(Head::parse).toList();
+        log.read(installation -> {
+            String url = serverUrl == null ? installation.serverUrl() : serverUrl;
+            var verification = new Verification(installation, url == null ? null : new LiveServer(url), heads);
+            List<Head> found = verification.run();
+            found.forEach(System.out::println);
+            System.out.printf(
+                    "Verified %d catalog events and %d blobs. %s%n",
+                    found.stream().mapToLong(Head::revision).sum(),
+                    verification.blobCount(),
+                    url == null
+                            ? "No server was asked, so only --head can show that a last event is unchanged."
+                            : "The state at " + url + " equals the replay.");
+        });
+        return 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** Commands that read the log, or write it, with no server. */
+@NullMarked
+package dev.millrace.app.audit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,241 @@
+package dev.millrace.app.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import com.google.common.util.concurrent.Futures;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Jars;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Submitted;
+import dev.millrace.projections.audit.Replay;
+import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.event.CatalogEvent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Damage is done to copies: the log of one small server, restored under other topic prefixes on the shared broker. */
+class BackupIT {
+    @TempDir
+    static Path folder;
+
+    private static ServerProcess origin;
+    private static Env env;
+    private static Submitted insert;
+    private static Path archive;
+    private static String verified;
+
+    private final String prefix = Env.uniqueName("copy") + ".";
+    private final Path blobs = folder.resolve(prefix);
+
+    @BeforeAll
+    static void backUpARunningServer() {
+        origin = new ServerProcess("-Xmx256m");
+        env = origin.newEnvironment();
+        env.register("tag", Jars.TAG, env.upload("tag.jar", Jars.tag("one")));
+        env.rows("CREATE TABLE ticks (s STRING) WITH ('connector'='datagen', 'rows-per-second'='1')");
+        env.rows("CREATE TABLE sink (s STRING) WITH ('connector'='blackhole')");
+        insert = env.submit("INSERT INTO sink SELECT tag(s) FROM ticks");
+        insert.reach("RUNNING");
+        archive = folder.resolve("backup.zip");
+        assertThat(Cli.inProcess("backup", archive, "--data-dir", origin.dataFolder())
+                        .ok())
+                .contains("1 blobs", "leaves the secret key out");
+        verified = Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder())
+                .ok();
+        assertThat(verified).contains(head(), "equals the replay");
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        origin.close();
+    }
+
+    @Test
+    void aServerStartsOnARestoredFolderWithItsLiveStatementsStopped() throws IOException {
+        JsonNode history = env.http().get("/history");
+        assertThat(Cli.inProcess("restore", archive, "--data-dir", origin.dataFolder())
+                        .failure())
+                .contains("is running");
+        origin.kill();
+        Path key = Files.move(origin.dataFolder().resolve("secret.key"), folder.resolve("secret.key"));
+        MoreFiles.deleteRecursively(origin.dataFolder());
+
+        assertThat(Cli.millrace("restore", archive, "--data-dir", origin.dataFolder(), "--partitions", 3)
+                        .ok())
+                .contains(insert.name(), "is stopped");
+        Files.move(key, origin.dataFolder().resolve("secret.key"));
+        origin.start();
+
+        assertThat(env.http().get("/history")).isEqualTo(history);
+        insert.reach("STOPPED");
+        assertThat(env.rows("SELECT tag(s) FROM (VALUES 'a', 'b') AS t(s)"))
+                .containsExactlyInAnyOrder("a-one", "b-one");
+    }
+
+    @Test
+    void aCopyOnAnotherClusterHasTheSameHashesAndTakesNoSecondRestore() {
+        onCopy("restore", archive, "--partitions", 5).ok();
+
+        assertThat(onCopy("audit", "verify", "--head", head()).ok()).contains(head());
+        assertThat(onCopy("restore", archive).failure()).contains("is not empty");
+    }
+
+    @Test
+    void verifyCatchesAChangedEvent() throws IOException {
+        restoreWith(events -> events.computeIfPresent(key(3), BackupIT::byMallory));
+
+        assertThat(onCopy("audit", "verify").failure()).contains(key(4), "revision 3, which must have changed");
+        assertThat(onCopy("audit", "replay", "-e", env.name(), "--revision", 2).ok())
+                .contains("COMPUTE_POOL");
+    }
+
+    @Test
+    void verifyCatchesAChangedLastEventByEitherWitness() throws IOException {
+        restoreWith(events -> events.computeIfPresent(key(6), BackupIT::byMallory));
+
+        assertThat(onCopy("audit", "verify", "--server", origin.http().base()).failure())
+                .contains(key(6), "the server has");
+        assertThat(onCopy("audit", "verify", "--head", head()).failure()).contains(key(6), "--head has");
+    }
+
+    @Test
+    void verifyCatchesAnEventThatIsWrittenAgain() throws IOException {
+        Map<String, byte[]> events = restoreWith(unchanged -> {});
+        try (var producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", ServerProcess.shared().bootstrapServers()),
+                new StringSerializer(),
+                new ByteArraySerializer())) {
+            Futures.getUnchecked(producer.send(
+                    new ProducerRecord<>(prefix + "catalog-events", key(6), byMallory(key(6), events.get(key(6))))));
+        }
+
+        assertThat(onCopy("audit", "verify").failure()).contains("revision 6 a second time");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4, 6})
+    void verifyCatchesAMissingEvent(int revision) throws IOException {
+        restoreWith(events -> events.remove(key(revision)));
+
+        assertThat(onCopy("audit", "verify").failure())
+                .containsIgnoringCase("revision " + revision)
+                .contains("is missing");
+    }
+
+    @Test
+    void verifyAndBackupCatchACorruptedOrMissingBlob() throws IOException {
+        onCopy("restore", archive).ok();
+        Path blob = Files.write(
+                blobs.resolve(Hashing.sha256().hashBytes(Jars.tag("one")).toString()), Jars.tag("two"));
+
+        assertThat(onCopy("audit", "verify").failure()).contains("version 1 of artifact 'tag.jar'", "is corrupted");
+        Files.delete(blob);
+        assertThat(onCopy("backup", folder.resolve("second.zip")).failure()).contains("is missing");
+        assertThat(folder.resolve("second.zip")).doesNotExist();
+    }
+
+    @Test
+    void aDamagedArchiveRestoresNothing() throws IOException {
+        byte[] whole = Files.readAllBytes(archive);
+        Path cut = Files.write(folder.resolve("cut.zip"), Arrays.copyOf(whole, whole.length / 2));
+
+        assertThat(onCopy("restore", cut).failure()).contains("is damaged");
+        assertThat(onCopy("restore", repacked("blobs/../../outside")).failure())
+                .contains("no backup has an entry named");
+        assertThat(onCopy("restore", repacked(Archive.CATALOG_EVENTS)).failure())
+                .contains("does not have its SHA-256");
+        assertThat(onCopy("restore", repacked(Archive.MANIFEST)).failure()).contains("manifest cannot be read");
+        assertThat(blobs).doesNotExist();
+        assertThat(onCopy("audit", "verify").failure()).contains("has no topic");
+    }
+
+    private Cli onCopy(Object... arguments) {
+        return Cli.inProcess(Stream.concat(
+                        Stream.of(arguments),
+                        Stream.of(
+                                "--bootstrap-server",
+                                ServerProcess.shared().bootstrapServers(),
+                                "--topic-prefix",
+                                prefix,
+                                "--blob-store",
+                                blobs))
+                .toArray());
+    }
+
+    /** Restores a well-formed archive of a log whose catalog events, by key, have been edited. */
+    private Map<String, byte[]> restoreWith(Consumer<Map<String, byte[]>> edit) throws IOException {
+        Path edited = folder.resolve(prefix + "zip");
+        Map<String, byte[]> catalog = new LinkedHashMap<>();
+        Map<String, byte[]> statements = new LinkedHashMap<>();
+        try (ArchiveReader in = ArchiveReader.open(archive);
+                var out = new ArchiveWriter(Files.newOutputStream(edited))) {
+            in.forEachRecord(Archive.CATALOG_EVENTS, catalog::put);
+            in.forEachRecord(Archive.STATEMENT_EVENTS, statements::put);
+            edit.accept(catalog);
+            out.addRecords(Archive.CATALOG_EVENTS, catalog::forEach);
+            out.addRecords(Archive.STATEMENT_EVENTS, statements::forEach);
+            out.addBlob(in.blobDigests().get(0), Files.write(folder.resolve("tag.jar"), Jars.tag("one")));
+            out.finish(1);
+        }
+        onCopy("restore", edited).ok();
+        return catalog;
+    }
+
+    /** The archive with one entry added or replaced. */
+    private Path repacked(String name) throws IOException {
+        Path file = Files.createTempFile(folder, "repacked", ".zip");
+        try (var in = new ZipFile(archive.toFile());
+                var out = new ZipOutputStream(Files.newOutputStream(file))) {
+            for (ZipEntry entry : Collections.list(in.entries())) {
+                if (!entry.getName().equals(name)) {
+                    out.putNextEntry(new ZipEntry(entry.getName()));
+                    in.getInputStream(entry).transferTo(out);
+                }
+            }
+            out.putNextEntry(new ZipEntry(name));
+            out.write('x');
+        }
+        return file;
+    }
+
+    private static byte[] byMallory(String key, byte[] record) {
+        CatalogEvent event = Replay.decode(key, record);
+        event.getActor().setPrincipal("mallory");
+        return Wire.CATALOG_EVENT.encode(event);
+    }
+
+    private static String key(int revision) {
+        return Keys.catalogEvent(env.name(), revision);
+    }
+
+    private static String head() {
+        return verified.lines()
+                .filter(line -> line.startsWith(env.name() + ":6:"))
+                .findFirst()
+                .orElseThrow();
+    }
+}

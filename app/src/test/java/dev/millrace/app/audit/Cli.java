@@ -1,0 +1,75 @@
+package dev.millrace.app.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.app.Main;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Wait;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** A run of the {@code millrace} command, or of an example. */
+record Cli(int exitCode, String out, String err) {
+
+    static Cli millrace(Object... arguments) {
+        return run(ServerProcess.command(
+                Arrays.stream(arguments).map(String::valueOf).toList()));
+    }
+
+    static Cli run(List<String> command) {
+        try {
+            Path out = Files.createTempFile("cli", ".out");
+            Path err = Files.createTempFile("cli", ".err");
+            Process process = new ProcessBuilder(command)
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
+            try {
+                Wait.until("the end of " + command, () -> !process.isAlive());
+                return new Cli(process.exitValue(), Files.readString(out), Files.readString(err));
+            } finally {
+                process.destroyForcibly();
+                Files.delete(out);
+                Files.delete(err);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same command without the cost of a JVM. Tests run one at a time, so it may borrow standard output. */
+    static Cli inProcess(Object... arguments) {
+        var out = new ByteArrayOutputStream();
+        var err = new StringWriter();
+        PrintStream original = System.out;
+        System.setOut(new PrintStream(out, true, UTF_8));
+        try {
+            int exitCode = Main.commandLine()
+                    .setErr(new PrintWriter(err))
+                    .execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
+            return new Cli(exitCode, out.toString(UTF_8), err.toString());
+        } finally {
+            System.setOut(original);
+        }
+    }
+
+    String ok() {
+        assertThat(exitCode).as(err).isZero();
+        return out;
+    }
+
+    String failure() {
+        assertThat(exitCode).as(out + err).isEqualTo(1);
+        assertThat(err).startsWith("millrace: ").hasLineCount(1);
+        return err;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.millrace.app.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Http;
+import dev.millrace.app.harness.Jars;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.schemas.Wire;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RegistryIT {
+    private static final String COMMANDS = "/subjects/millrace.commands-value";
+    private static final Path EXAMPLES = ServerProcess.HOME.resolve("examples/producers");
+
+    private final ServerProcess server = ServerProcess.shared();
+    private final Http http = server.http();
+
+    @Test
+    void aKnownSchemaIsFoundHoweverItIsSpelled() {
+        Schema schema = Wire.COMMAND.schema();
+        for (String text : List.of(schema.toString(), SchemaNormalization.toParsingForm(schema))) {
+            for (String path :
+                    List.of(COMMANDS, COMMANDS + "/versions?normalize=true", "/subjects/" + schema.getFullName())) {
+                JsonNode found = http.call(
+                                "POST",
+                                path,
+                                Map.of("schema", text),
+                                "Content-Type",
+                                "application/vnd.schemaregistry.v1+json")
+                        .ok();
+                assertThat(found.path("id").asInt()).isEqualTo(Wire.COMMAND.schemaId());
+            }
+        }
+        assertThat(new Schema.Parser()
+                        .parse(http.get("/schemas/ids/3").path("schema").asText()))
+                .isEqualTo(Wire.CATALOG_EVENT.schema());
+        assertThat(http.get("/subjects")).map(JsonNode::asText).contains("millrace.replies-value");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "GET, /subjects/other/versions, , 40401",
+        "GET, " + COMMANDS + "/versions/2, , 40402",
+        "GET, /schemas/ids/77, , 40403",
+        "POST, " + COMMANDS + ", \"string\", 40403",
+        "POST, " + COMMANDS + "/versions, \"string\", 42205",
+        "POST, " + COMMANDS + "/versions, {, 42201",
+        "DELETE, " + COMMANDS + ", , 42205",
+        "PUT, /config, x, 42205"
+    })
+    void errorsHaveTheRegistrysCodes(String method, String path, String schema, int code) {
+        Http.Reply reply = http.call(method, path, schema == null ? null : Map.of("schema", schema));
+
+        assertThat(reply.status()).isEqualTo(code / 100);
+        assertThat(reply.json().path("error_code").asInt()).isEqualTo(code);
+    }
+
+    @Test
+    void confluentsOwnClientProducesCommandsAndReadsEvents() {
+        Assumptions.assumeTrue(
+                Files.exists(EXAMPLES.resolve("node/node_modules/@confluentinc/schemaregistry")),
+                "Confluent's client is missing. Run `npm install --prefix examples/producers/node`.");
+        Env env = withArtifact();
+
+        String output = runExample(
+                env, "node", EXAMPLES.resolve("node/register-function.js").toString(), http.base());
+
+        assertThat(output)
+                .contains(
+                        "Accepted at revision 4", "3 ArtifactUploaded", "4 FunctionRegistered by node-example (KAFKA)");
+    }
+
+    @Test
+    void theJavaExampleRegistersAFunction() {
+        Env env = withArtifact();
+
+        String output = runExample(
+                env,
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                ServerProcess.HOME.resolve("app/target/lib") + "/*",
+                EXAMPLES.resolve("java/RegisterFunction.java").toString());
+
+        assertThat(output).contains("Accepted at revision 4");
+        assertThat(env.http().get("/functions/tag").at("/spec/className").asText())
+                .isEqualTo(Jars.TAG);
+    }
+
+    private Env withArtifact() {
+        Env env = server.newEnvironment();
+        env.upload("tag.jar", Jars.tag("one"));
+        return env;
+    }
+
+    private String runExample(Env env, String... program) {
+        return Cli.run(Stream.concat(
+                                Stream.of(program),
+                                Stream.of(server.bootstrapServers(), env.name(), "tag", Jars.TAG, "tag.jar"))
+                        .toList())
+                .ok();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.commands.admission;
+
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+
+import com.google.common.collect.Streams;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.History;
+import dev.millrace.schemas.ArtifactUri;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.FunctionSpec;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.request.PutFunctions;
+import dev.millrace.schemas.request.RollBackFunction;
+import dev.millrace.schemas.request.WriteMode;
+import java.util.Comparator;
+import java.util.List;
+
+/** Works out the definition that gives a function the code that it had at an earlier revision. */
+final class Rollbacks {
+    private Rollbacks() {}
+
+    static PutFunctions request(History history, Catalog now, RollBackFunction rollback) {
+        now.requireEnvironment();
+        ObjectRef ref = ObjectRefs.function(rollback.getDatabase(), rollback.getName());
+        CatalogFunction then = history.at(rollback.getRevision())
+                .function(ref.getDatabase(), ref.getName())
+                .orElseThrow(() -> new Refusal(
+                        NOT_FOUND,
+                        "The %s did not exist at revision %d. Its history shows the revisions at which it did."
+                                .formatted(ObjectRefs.describe(ref), rollback.getRevision())));
+        List<String> uris = Streams.zip(
+                        then.getSpec().getJarUris().stream(),
+                        then.getArtifacts().stream(),
+                        (uri, bytes) -> uriOf(now, uri, bytes, rollback.getRevision()))
+                .toList();
+        return new PutFunctions(
+                List.of(FunctionSpec.newBuilder(then.getSpec()).setJarUris(uris).build()), WriteMode.CREATE_OR_REPLACE);
+    }
+
+    /** The URI as it was written if that still means these bytes, and otherwise one that is pinned to them. */
+    private static String uriOf(Catalog now, String written, ResolvedArtifact bytes, long revision) {
+        String name = bytes.getName();
+        if (ArtifactUri.parse(written, now.environmentName()).follows(name)
+                && now.latestDigestIs(name, bytes.getDigest())) {
+            return written;
+        }
+        return now.artifactVersions(name).stream()
+                .filter(version -> version.getDigest().equals(bytes.getDigest()))
+                .min(Comparator.comparingInt(version -> Math.abs(version.getVersion() - bytes.getVersion())))
+                .map(version -> ArtifactUri.pinned(now.environmentName(), name, version.getVersion())
+                        .toString())
+                .orElseThrow(() -> new Refusal(
+                        UNPROCESSABLE,
+                        "Version %d of artifact '%s', which the function used at revision %d, has been deleted. Download it with ?version=%d&revision=%d and upload it again first."
+                                .formatted(bytes.getVersion(), name, revision, bytes.getVersion(), revision)));
+    }
+}

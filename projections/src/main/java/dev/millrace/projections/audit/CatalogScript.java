@@ -1,0 +1,159 @@
+package dev.millrace.projections.audit;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.CatalogObjects;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.Column;
+import dev.millrace.schemas.catalog.Database;
+import dev.millrace.schemas.catalog.Distribution;
+import dev.millrace.schemas.catalog.FunctionSpec;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.PrimaryKey;
+import dev.millrace.schemas.catalog.Table;
+import dev.millrace.schemas.catalog.View;
+import dev.millrace.schemas.catalog.Watermark;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The DDL that re-creates a catalog's databases, functions, tables and views. Sealed values stay as they are. */
+public final class CatalogScript {
+    private final Catalog catalog;
+    private final List<String> statements = new ArrayList<>();
+    private final Set<ObjectRef> writtenViews = new HashSet<>();
+
+    private CatalogScript(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Each comes after all that it needs, and has no closing semicolon. */
+    public static List<String> of(Catalog catalog) {
+        var script = new CatalogScript(catalog);
+        catalog.databases().forEach(script::add);
+        catalog.functions().forEach(script::add);
+        catalog.tables().forEach(script::add);
+        catalog.views().forEach(script::add);
+        return script.statements;
+    }
+
+    private void add(Database database) {
+        String name = quoted(database.getName());
+        if (!database.getName().equals(ObjectRefs.DEFAULT_DATABASE)) {
+            statements.add("CREATE DATABASE " + name + comment(database.getComment())
+                    + options(" WITH", database.getOptions()));
+        } else if (!database.getOptions().isEmpty()) {
+            statements.add("ALTER DATABASE " + name + options(" SET", database.getOptions()));
+        }
+    }
+
+    private void add(CatalogFunction function) {
+        FunctionSpec spec = function.getSpec();
+        statements.add("CREATE FUNCTION %s AS %s USING %s"
+                .formatted(
+                        qualified(spec.getDatabase(), spec.getName()),
+                        literal(spec.getClassName()),
+                        spec.getJarUris().stream()
+                                .map(uri -> "JAR " + literal(uri))
+                                .collect(joining(", "))));
+    }
+
+    private void add(Table table) {
+        List<String> elements = new ArrayList<>();
+        table.getColumns().forEach(column -> elements.add(column(column)));
+        Watermark watermark = table.getWatermark();
+        if (watermark != null) {
+            elements.add("WATERMARK FOR " + quoted(watermark.getColumn()) + " AS " + watermark.getExpression());
+        }
+        PrimaryKey key = table.getPrimaryKey();
+        if (key != null) {
+            elements.add("CONSTRAINT " + quoted(key.getName()) + " PRIMARY KEY " + names(key.getColumns())
+                    + " NOT ENFORCED");
+        }
+        statements.add("CREATE TABLE " + qualified(table.getDatabase(), table.getName())
+                + block("", elements)
+                + comment(table.getComment())
+                + distribution(table.getDistribution())
+                + (table.getPartitionKeys().isEmpty() ? "" : " PARTITIONED BY " + names(table.getPartitionKeys()))
+                + options(" WITH", table.getOptions()));
+    }
+
+    /** From the expanded query: the original means what it did only in the database that was current then. */
+    private void add(View view) {
+        if (!writtenViews.add(CatalogObjects.refOf(view))) {
+            return;
+        }
+        view.getDependencies().stream()
+                .filter(ref -> ref.getKind() == ObjectKind.VIEW)
+                .flatMap(ref -> catalog.view(ref.getDatabase(), ref.getName()).stream())
+                .forEach(this::add);
+        statements.add("CREATE VIEW %s %s%s AS\n%s"
+                .formatted(
+                        qualified(view.getDatabase(), view.getName()),
+                        names(view.getColumns().stream().map(Column::getName).toList()),
+                        comment(view.getComment()),
+                        view.getExpandedQuery()));
+    }
+
+    private static String column(Column column) {
+        String source = column.getSource();
+        String metadata = column.getType() + " METADATA" + (source == null ? "" : " FROM " + literal(source));
+        String definition = switch (column.getKind()) {
+            case PHYSICAL -> column.getType();
+            case COMPUTED -> "AS " + source;
+            case METADATA -> metadata;
+            case VIRTUAL_METADATA -> metadata + " VIRTUAL";
+        };
+        return quoted(column.getName()) + " " + definition + comment(column.getComment());
+    }
+
+    private static String distribution(@Nullable Distribution buckets) {
+        if (buckets == null) {
+            return "";
+        }
+        String algorithm = buckets.getAlgorithm().equals("UNKNOWN") ? "" : buckets.getAlgorithm();
+        return " DISTRIBUTED"
+                + (buckets.getKeys().isEmpty() ? "" : " BY " + algorithm + names(buckets.getKeys()))
+                + (buckets.getBuckets() == null ? "" : " INTO " + buckets.getBuckets() + " BUCKETS");
+    }
+
+    private static String options(String keyword, Map<String, String> options) {
+        return block(
+                keyword,
+                new TreeMap<>(options)
+                        .entrySet().stream()
+                                .map(option -> literal(option.getKey()) + " = " + literal(option.getValue()))
+                                .toList());
+    }
+
+    private static String block(String keyword, List<String> lines) {
+        return lines.isEmpty() ? "" : keyword + " (\n  " + String.join(",\n  ", lines) + "\n)";
+    }
+
+    private static String comment(@Nullable String comment) {
+        return comment == null || comment.isEmpty() ? "" : " COMMENT " + literal(comment);
+    }
+
+    private static String names(List<String> names) {
+        return names.stream().map(CatalogScript::quoted).collect(joining(", ", "(", ")"));
+    }
+
+    private static String qualified(String database, String name) {
+        return quoted(database) + "." + quoted(name);
+    }
+
+    private static String quoted(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    private static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.projections.audit;
+
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.projections.catalog.Dependencies;
+import dev.millrace.projections.statement.Statements;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.Statement;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Who uses, or ever ran, an object or an artifact's bytes. */
+public record Lineage(List<ObjectRef> objects, List<Use> uses) {
+
+    /** A statement, with those of its runs that the question concerns. */
+    public record Use(Statement statement, List<Run> runs) {}
+
+    /** Of a function, table or view. */
+    public static Lineage ofObject(Catalog catalog, Statements statements, ObjectRef ref) {
+        return new Lineage(
+                Dependencies.allDependents(catalog, ref),
+                uses(
+                        statements,
+                        compiled -> compiled.getDependencies().stream()
+                                .map(ObjectRefs::normalized)
+                                .anyMatch(ref::equals)));
+    }
+
+    /** Of one version of an artifact, or of all. */
+    public static Lineage ofArtifact(Catalog catalog, Statements statements, String name, OptionalInt version) {
+        Predicate<ResolvedArtifact> meant =
+                used -> used.getName().equals(name) && version.orElse(used.getVersion()) == used.getVersion();
+        List<ObjectRef> functions = Dependencies.functionsUsing(catalog, name).stream()
+                .filter(function -> function.getArtifacts().stream().anyMatch(meant))
+                .map(function -> ObjectRefs.function(function.getSpec()))
+                .toList();
+        Set<ObjectRef> objects = new LinkedHashSet<>(functions);
+        functions.forEach(function -> objects.addAll(Dependencies.allDependents(catalog, function)));
+        return new Lineage(
+                List.copyOf(objects),
+                uses(statements, compiled -> compiled.getArtifacts().stream().anyMatch(meant)));
+    }
+
+    /** Newest first. Deleted statements count: they ran all the same. */
+    private static List<Use> uses(Statements statements, Predicate<Compilation> concerned) {
+        return statements
+                .onRecord()
+                .map(statement -> new Use(
+                        statement,
+                        statement.getRuns().stream()
+                                .filter(run -> run.getCompilation() != null && concerned.test(run.getCompilation()))
+                                .toList()))
+                .filter(use -> !use.runs().isEmpty())
+                .sorted(Comparator.comparing(
+                                (Use use) -> use.statement().getMetadata().getCreatedAt())
+                        .reversed())
+                .toList();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.projections.audit;
+
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.catalog.Actor;
+import dev.millrace.schemas.command.Problem;
+import dev.millrace.schemas.command.Reply;
+import dev.millrace.schemas.request.SubmitStatement;
+import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.Phase;
+import dev.millrace.schemas.statement.Statement;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change that someone asked for and did not get.
+ *
+ * @param commandId null where the command was accepted, and the statement that it submitted was refused
+ */
+public record Refused(
+        Instant timestamp,
+        Actor actor,
+        String requestType,
+        Problem problem,
+        long revision,
+        @Nullable String commandId,
+        @Nullable String statement) {
+
+    /** Those still on record, oldest first. */
+    public static List<Refused> in(LogState state, String environment) {
+        return Stream.concat(
+                        state.replies().refusals(environment).map(Refused::of),
+                        state.statements(environment)
+                                .onRecord()
+                                .filter(Refused::wasRefused)
+                                .map(Refused::of))
+                .sorted(Comparator.comparing(Refused::timestamp))
+                .toList();
+    }
+
+    /** DDL is refused by failing its statement. So is SQL that does not compile, whatever it was meant to do. */
+    private static boolean wasRefused(Statement statement) {
+        return statement.getPhase() == Phase.FAILED
+                && (Lifecycle.compilation(statement).isEmpty() || Lifecycle.executesAs(statement, Execution.CATALOG));
+    }
+
+    private static Refused of(Reply reply) {
+        return new Refused(
+                reply.getTimestamp(),
+                reply.getActor(),
+                reply.getRequestType(),
+                requireNonNull(reply.getProblem()),
+                reply.getRevision(),
+                reply.getCommandId(),
+                null);
+    }
+
+    private static Refused of(Statement statement) {
+        return new Refused(
+                statement.getMetadata().getCreatedAt(),
+                statement.getSubmitter(),
+                SubmitStatement.class.getSimpleName(),
+                new Problem(UNPROCESSABLE, statement.getDetail()),
+                statement.getSubmittedRevision(),
+                null,
+                statement.getName());
+    }
+}
