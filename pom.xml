@@ -26,6 +26,7 @@
     <module>engine</module>
     <module>examples</module>
     <module>app</module>
+    <module>bench</module>
   </modules>
 
   <properties>

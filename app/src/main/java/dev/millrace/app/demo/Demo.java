@@ -37,9 +37,10 @@ final class Demo {
         heading("Your turn. Millrace stays up until you press Ctrl-C.");
         show("""
                 E=%s
-                curl $E/statements -d '{"metadata": {"name": "q1"}, "spec": {"statement": "SELECT to_upper(city) FROM users"}}'
+                curl $E/statements -d '{"metadata": {"name": "q1"},
+                  "spec": {"statement": "SELECT to_upper(city) FROM users WHERE age > 42"}}'
                 curl $E/statements/q1/results
-                curl $E/functions
+                curl "$E/functions?revision=5"
                 """.formatted(server.url() + prod.path()));
         System.out.println("\nTo write a function of your own, start from examples/udfs/README.md.");
     }

@@ -3,6 +3,7 @@ package dev.millrace.app.demo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -42,7 +43,7 @@ final class UsersTopic {
     private static long createAndCount(Map<String, Object> config) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(config)) {
             if (!admin.listTopics().names().get().contains(NAME)) {
-                var topic = new NewTopic(NAME, 1, (short) 1).configs(Map.of("retention.ms", "-1"));
+                var topic = new NewTopic(NAME, Optional.of(1), Optional.empty()).configs(Map.of("retention.ms", "-1"));
                 admin.createTopics(List.of(topic)).all().get();
                 return 0;
             }

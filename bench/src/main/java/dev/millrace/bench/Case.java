@@ -1,0 +1,31 @@
+package dev.millrace.bench;
+
+import java.util.Locale;
+
+/** In the order in which they run. */
+enum Case {
+    FIRST_ROW,
+    NEW_SQL,
+    REPEATED_SQL,
+    CLIENTS,
+    NEW_VERSION,
+    MANY_ROWS,
+    RECORDS,
+    LARGE_JAR,
+    COLD_START,
+    COMMANDS,
+    UPLOAD,
+    IDLE,
+    SCALE,
+    SOAK;
+
+    /** These come first and share one warm set of contenders. The others have the machine to themselves. */
+    boolean isQuery() {
+        return compareTo(COLD_START) < 0;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

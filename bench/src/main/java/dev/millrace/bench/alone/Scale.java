@@ -1,0 +1,120 @@
+package dev.millrace.bench.alone;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import dev.millrace.app.client.SubmittedStatement;
+import dev.millrace.bench.measure.Effort;
+import dev.millrace.bench.measure.Parallel;
+import dev.millrace.bench.measure.Report;
+import dev.millrace.bench.measure.Rounds;
+import dev.millrace.bench.measure.Trial;
+import dev.millrace.bench.measure.Trial.Outcome;
+import dev.millrace.bench.measure.Unit;
+import dev.millrace.bench.rig.Millrace;
+import dev.millrace.bench.rig.Millrace.Environment;
+import dev.millrace.bench.rig.Workload;
+import dev.millrace.bench.rig.Workspace;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The same work on two servers, one with a large catalog and a long past, the other with ten of each. */
+public final class Scale {
+    private static final int FEW = 10;
+    private static final int FUNCTIONS_PER_REQUEST = 200;
+    private static final int FILLING_CLIENTS = 32;
+    private static final Duration FILL_LIMIT = Duration.ofMinutes(30);
+
+    private Scale() {}
+
+    public static void measure(Workspace workspace, Effort effort, Report report, int statements) throws Exception {
+        Workload workload = Workload.small(workspace);
+        int functions = effort.size(10_000);
+        String size = "%s functions and %s statements".formatted(Unit.count(functions), Unit.count(statements));
+        try (var large = new Millrace(workspace)) {
+            Environment full = fill(large, workload, functions, statements);
+            try (var small = new Millrace(workspace)) {
+                Environment few = fill(small, workload, FEW, FEW);
+                for (Map.Entry<String, Work> work : List.of(
+                        Map.<String, Work>entry("Compile", Scale::compile),
+                        Map.<String, Work>entry("Register", Scale::register),
+                        Map.<String, Work>entry("Get", Scale::get))) {
+                    List<Trial> trials = List.of(
+                            round -> work.getValue().run(full, round),
+                            round -> work.getValue().run(few, round));
+                    report.alone(
+                            work.getKey() + " with " + size,
+                            "the same with 10 of each",
+                            Rounds.measure(trials, Unit.MILLISECONDS, effort.onNewServer()));
+                }
+            }
+            large.stop();
+            List<Trial> starts = List.of(round -> start(large), round -> start(new Millrace(workspace)));
+            report.alone(
+                    "Restart with " + size,
+                    "an empty start",
+                    Rounds.measure(starts, Unit.MILLISECONDS, effort.cold(3)));
+        }
+    }
+
+    /** Each undoes what it adds, off the clock, so that the small catalog stays small. */
+    @FunctionalInterface
+    private interface Work {
+        Outcome run(Environment environment, int round) throws Exception;
+    }
+
+    private static Outcome compile(Environment environment, int round) {
+        long start = System.nanoTime();
+        SubmittedStatement statement = environment.statement(Workload.query(round));
+        double millis = Trial.millisSince(start);
+        List<String> rows = Lists.transform(statement.finalRows(), Object::toString);
+        statement.delete();
+        return new Outcome(millis, rows);
+    }
+
+    private static Outcome register(Environment environment, int round) throws Exception {
+        double millis = Trial.millis(() -> registerAll(environment, List.of("added")));
+        environment.client().delete("functions", "added");
+        return Outcome.of(millis);
+    }
+
+    private static Outcome get(Environment environment, int round) throws Exception {
+        return Outcome.of(Trial.millis(() -> environment.client().get("functions", "f" + round % FEW)));
+    }
+
+    private static Outcome start(Millrace server) throws Exception {
+        try (server) {
+            double millis = Trial.millis(server::start);
+            server.stop();
+            return Outcome.of(millis);
+        }
+    }
+
+    private static Environment fill(Millrace server, Workload workload, int functions, int statements)
+            throws Exception {
+        server.start();
+        Environment environment = server.open(workload);
+        List<String> names =
+                IntStream.range(0, functions).mapToObj(number -> "f" + number).toList();
+        Lists.partition(names, FUNCTIONS_PER_REQUEST).forEach(batch -> registerAll(environment, batch));
+        Report.progress(functions + " functions are registered");
+        Stopwatch clock = Stopwatch.createStarted();
+        Parallel.run(FILLING_CLIENTS, statements, number -> {
+            if (clock.elapsed().compareTo(FILL_LIMIT) > 0) {
+                throw new IllegalStateException("Only %d statements ran within %s".formatted(number, FILL_LIMIT));
+            }
+            environment.statement("SHOW CURRENT DATABASE");
+            return number;
+        });
+        Report.progress(statements + " statements have run");
+        return environment;
+    }
+
+    private static void registerAll(Environment environment, List<String> names) {
+        List<Map<String, String>> functions = names.stream()
+                .map(name -> Map.of("className", "com.example.Shout", "name", name))
+                .toList();
+        environment.client().registerFunctions(Millrace.ARTIFACT, Map.of("functions", functions));
+    }
+}

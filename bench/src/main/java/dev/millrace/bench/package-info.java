@@ -1,0 +1,5 @@
+/** The benchmark command and its list of cases. */
+@NullMarked
+package dev.millrace.bench;
+
+import org.jspecify.annotations.NullMarked;

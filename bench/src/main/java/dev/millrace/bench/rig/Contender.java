@@ -1,0 +1,13 @@
+package dev.millrace.bench.rig;
+
+/** A system that runs Flink SQL. Closing it ends its processes. */
+public interface Contender extends AutoCloseable {
+    /** Returns once it takes statements. */
+    void start() throws Exception;
+
+    /** A catalog of its own, with the workload's table and functions in it. */
+    Session open(Workload workload);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,119 @@
+package dev.millrace.bench.rig;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.broker.Ports;
+import dev.millrace.app.client.EnvironmentClient;
+import dev.millrace.app.client.JsonClient;
+import dev.millrace.app.client.SubmittedStatement;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** {@code ./millrace serve} with its default settings. */
+public final class Millrace implements Contender {
+    public static final String ARTIFACT = "udfs.jar";
+
+    private static final AtomicInteger ENVIRONMENTS = new AtomicInteger();
+
+    private final Path folder;
+    private final int port = Ports.free();
+    private final int kafkaPort = Ports.free();
+    private final JsonClient http = new JsonClient("http://127.0.0.1:" + port);
+    private @Nullable Child child;
+
+    public Millrace(Workspace workspace) throws IOException {
+        this.folder = workspace.newFolder("millrace");
+    }
+
+    /** After {@link #stop}, this starts it again on the same data. */
+    @Override
+    public void start() throws IOException, InterruptedException {
+        var command = new ProcessBuilder(
+                Workspace.HOME.resolve("millrace").toString(),
+                "serve",
+                "--port=" + port,
+                "--kafka-port=" + kafkaPort,
+                "--data-dir=" + dataFolder());
+        child = Child.start(command, folder.resolve("output.log"));
+        child.await(() -> http.exists("/health/ready"));
+    }
+
+    @Override
+    public Environment open(Workload workload) {
+        String name = "bench-" + ENVIRONMENTS.incrementAndGet();
+        var environment = new Environment(new EnvironmentClient(http, name));
+        environment.client().createIfMissing();
+        environment.replaceJar(workload.jar());
+        environment.execute(workload.createTable());
+        workload.createFunctions("cmf://%s/%s".formatted(name, ARTIFACT)).forEach(environment::execute);
+        return environment;
+    }
+
+    public void stop() throws InterruptedException {
+        Objects.requireNonNull(child).stop();
+    }
+
+    public JsonClient http() {
+        return http;
+    }
+
+    public String bootstrapServers() {
+        return "127.0.0.1:" + kafkaPort;
+    }
+
+    public Path dataFolder() {
+        return folder.resolve("data");
+    }
+
+    /** The service first, then its children. */
+    public List<ProcessHandle> processes() {
+        return Objects.requireNonNull(child).tree();
+    }
+
+    @Override
+    public void close() {
+        if (child != null) {
+            child.kill();
+        }
+    }
+
+    /** Its functions follow the latest version of the artifact. */
+    public record Environment(EnvironmentClient client) implements Session {
+        public SubmittedStatement statement(String sql) {
+            return client.submit(sql, "", Map.of());
+        }
+
+        public List<JsonNode> execute(String sql) {
+            return statement(sql).finalRows();
+        }
+
+        @Override
+        public Cursor submit(String sql) {
+            SubmittedStatement statement = statement(sql);
+            return new Cursor() {
+                @Override
+                public boolean hasNextPage() {
+                    return statement.hasNextPage();
+                }
+
+                @Override
+                public List<JsonNode> nextPage() {
+                    return statement
+                            .nextPage()
+                            .valueStream()
+                            .map(change -> change.path("row"))
+                            .toList();
+                }
+            };
+        }
+
+        @Override
+        public void replaceJar(Path jar) {
+            client.upload(ARTIFACT, jar);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.millrace.bench.rig;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The folder of one run's inputs, data folders and logs. It is on the checkout's disk, since /tmp may not fsync. */
+public record Workspace(Path root) {
+    static final Path HOME = Path.of(System.getProperty("millrace.home"));
+
+    public static Workspace create() throws IOException {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> Child.killTree(ProcessHandle.current().descendants())));
+        return new Workspace(Files.createTempDirectory(HOME.resolve("bench/target"), "run-"));
+    }
+
+    public Path newFolder(String purpose) throws IOException {
+        return Files.createTempDirectory(root, purpose + "-");
+    }
+
+    public void delete() throws IOException {
+        MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}
