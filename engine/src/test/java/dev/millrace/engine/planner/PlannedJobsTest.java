@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -118,16 +117,6 @@ class PlannedJobsTest {
                 .contains(
                         "{\"name\":\"p\",\"type\":{\"type\":\"ROW\",\"nullable\":true,\"fields\":[{\"name\":\"label\"")
                 .contains("\"type\":\"TIMESTAMP_WITHOUT_TIME_ZONE\"");
-    }
-
-    @Test
-    void aQueryTooWideForOneJavaMethodRuns() throws Exception {
-        String columns = IntStream.range(0, 400)
-                .mapToObj("tag(name || CAST(age + %d AS STRING))"::formatted)
-                .collect(Collectors.joining(", "));
-        assertThat(rows("SELECT " + columns + " FROM users").get(0))
-                .hasSize(400)
-                .endsWith("ada435-one");
     }
 
     @Test

@@ -15,15 +15,6 @@ public final class Settings {
     private static final String RUNTIME_MODE = "execution.runtime-mode";
     private static final String PARALLELISM = "parallelism.default";
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            PARALLELISM,
-            "1",
-            // Past Flink's 4,000 characters, even one call has its generated class parsed again to be split, which
-            // takes
-            // a quarter of the planning time. A method of this length is still small enough for the JIT compiler.
-            "table.generated-code.max-length",
-            "16000");
-
     private static final Map<String, String> INSERT_DEFAULTS = Map.of("restart-strategy.type", "exponential-delay");
 
     private static final Map<String, String> STREAMING_INSERT_DEFAULTS = Map.of(
@@ -98,9 +89,9 @@ public final class Settings {
     }
 
     public Configuration toConfiguration() {
-        var values = new HashMap<>(DEFAULTS);
+        var values = new HashMap<String, String>();
         boolean streamingInsert = execution == Execution.INSERT && isStreaming();
-
+        values.put(PARALLELISM, "1");
         values.putAll(execution == Execution.INSERT ? INSERT_DEFAULTS : Map.of());
         values.putAll(streamingInsert ? STREAMING_INSERT_DEFAULTS : Map.of());
         values.putAll(requested);
