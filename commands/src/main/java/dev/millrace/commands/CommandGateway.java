@@ -126,7 +126,8 @@ public final class CommandGateway implements AutoCloseable {
                 SpecificRecord request = entry.getValue();
                 AdmittedCommand command =
                         admit(environment, request, entry.getKey(), catalog -> admission.admit(catalog, request));
-                command.setAfter(sent.isEmpty() ? null : sent.get(sent.size() - 1).getId());
+                command.setAfter(
+                        sent.isEmpty() ? null : sent.get(sent.size() - 1).getId());
                 produce(command);
                 sent.add(command);
             }

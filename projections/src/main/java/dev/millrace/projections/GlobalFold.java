@@ -1,5 +1,6 @@
 package dev.millrace.projections;
 
+import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.store.OrderedStore;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -54,7 +55,8 @@ final class GlobalFold extends ContextualProcessor<String, byte[], Void, Void> {
     public void process(Record<String, byte[]> record) {
         if (record.key() != null) {
             var source = context().recordMetadata().orElseThrow();
-            fold.apply(record.key(), record.value(), source.topic() + "-" + source.partition() + "@" + source.offset());
+            fold.apply(
+                    record.key(), record.value(), Integrity.place(source.topic(), source.partition(), source.offset()));
         }
     }
 }

@@ -72,7 +72,10 @@ public final class BackupCommand implements Callable<Integer> {
 
     private static void copy(Installation installation, String topic, BiConsumer<String, byte @Nullable []> sink) {
         installation.read(topic, record -> {
-            sink.accept(record.key(), record.value());
+            // The service passes over a record with no key too.
+            if (record.key() != null) {
+                sink.accept(record.key(), record.value());
+            }
             return true;
         });
     }

@@ -5,12 +5,14 @@ import com.google.common.base.CharMatcher;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.FolderBlobStore;
+import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.LogReader;
 import dev.millrace.projections.store.BrokenLogException;
 import dev.millrace.schemas.MalformedRecordException;
 import dev.millrace.schemas.Topics;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The topics and blobs that a command works on.
  *
+ * @param disowned the places of the records that --skip-event has taken out of the log
  * @param serverUrl known only for the data folder of a running server
  */
 record Installation(
         Map<String, String> clientProperties,
         Topics topics,
         LogReader reader,
+        Set<String> disowned,
         @Nullable Path blobFolder,
         @Nullable String serverUrl) {
 
@@ -34,23 +38,22 @@ record Installation(
         return new FolderBlobStore(blobFolder, "tool");
     }
 
-    /** Like {@link LogReader#read}. A record that the visitor finds broken ends the command, with its place. */
+    /** Like {@link LogReader#read}, without disowned records. One that the visitor finds broken ends the command. */
     void read(String topic, Predicate<ConsumerRecord<String, byte[]>> visitor) {
         reader.read(topic, record -> {
             try {
-                return visitor.test(record);
+                return (!disowned.isEmpty() && disowned.contains(placeOf(record))) || visitor.test(record);
             } catch (BrokenLogException | MalformedRecordException e) {
                 throw new CommandFailure(
-                        "The event with key '%s' at offset %d of %s-%d is wrong: %s."
-                                .formatted(
-                                        printable(record.key()),
-                                        record.offset(),
-                                        topic,
-                                        record.partition(),
-                                        e.getMessage()),
+                        "The event with key '%s' at %s is wrong: %s."
+                                .formatted(printable(record.key()), placeOf(record), e.getMessage()),
                         e);
             }
         });
+    }
+
+    private static String placeOf(ConsumerRecord<?, ?> record) {
+        return Integrity.place(record.topic(), record.partition(), record.offset());
     }
 
     /** Text from a log or an archive must not steer the terminal. */

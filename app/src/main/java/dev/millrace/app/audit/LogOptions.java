@@ -8,6 +8,7 @@ import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.broker.Ports;
 import dev.millrace.app.serve.DataFolder;
 import dev.millrace.app.serve.Resources;
+import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.LogReader;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.Topics;
@@ -91,10 +92,13 @@ final class LogOptions {
                     bootstrapServer != null
                             ? bootstrapServer
                             : running.isPresent() ? running.get().bootstrapServers() : startBroker(resources));
+            var topics = new Topics(topicPrefix);
+            LogReader reader = resources.add(new LogReader(client));
             work.on(new Installation(
                     client,
-                    new Topics(topicPrefix),
-                    resources.add(new LogReader(client)),
+                    topics,
+                    reader,
+                    Integrity.skippedPlaces(reader, topics),
                     blobs,
                     running.map(DataFolder.Addresses::url).orElse(null)));
         } catch (KafkaException | CompletionException e) {

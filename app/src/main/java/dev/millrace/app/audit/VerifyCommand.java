@@ -37,6 +37,10 @@ final class VerifyCommand implements Callable<Integer> {
             var verification = new Verification(installation, url == null ? null : new LiveServer(url), heads);
             List<Head> found = verification.run();
             found.forEach(System.out::println);
+            installation.disowned().stream()
+                    .sorted()
+                    .forEach(place -> System.out.printf(
+                            "The record at %s is disowned, and was passed over.%n", Installation.printable(place)));
             System.out.printf(
                     "Verified %d catalog events and %d blobs. %s%n",
                     found.stream().mapToLong(Head::revision).sum(),

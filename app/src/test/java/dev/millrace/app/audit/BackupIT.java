@@ -1,20 +1,27 @@
 package dev.millrace.app.audit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Futures;
+import com.sun.net.httpserver.HttpServer;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Jars;
 import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Submitted;
 import dev.millrace.projections.audit.Replay;
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.log.LogSettings;
 import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.Topics;
 import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.event.CatalogEvent;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -81,6 +88,9 @@ class BackupIT {
                         .failure())
                 .contains("is running");
         origin.kill();
+        assertThat(Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder())
+                        .ok())
+                .contains(head(), "No server was asked");
         Path key = Files.move(origin.dataFolder().resolve("secret.key"), folder.resolve("secret.key"));
         MoreFiles.deleteRecursively(origin.dataFolder());
 
@@ -123,7 +133,7 @@ class BackupIT {
     }
 
     @Test
-    void verifyCatchesAnEventThatIsWrittenAgain() throws IOException {
+    void verifyCatchesAnEventThatIsWrittenAgainUntilThatIsDisowned() throws IOException {
         Map<String, byte[]> events = restoreWith(unchanged -> {});
         try (var producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", ServerProcess.shared().bootstrapServers()),
@@ -133,7 +143,45 @@ class BackupIT {
                     new ProducerRecord<>(prefix + "catalog-events", key(6), byMallory(key(6), events.get(key(6))))));
         }
 
-        assertThat(onCopy("audit", "verify").failure()).contains("revision 6 a second time");
+        String failure = onCopy("audit", "verify").failure();
+        assertThat(failure).contains("revision 6 a second time");
+
+        String place = failure.replaceFirst("(?s).* at (\\S+) is wrong.*", "$1");
+        try (Log log = Log.open(new LogSettings(
+                Map.of("bootstrap.servers", ServerProcess.shared().bootstrapServers()),
+                new Topics(prefix),
+                1,
+                "test",
+                folder))) {
+            log.integrity().skip(place);
+        }
+        assertThat(onCopy("audit", "verify").ok()).contains(head(), place + " is disowned");
+    }
+
+    @Test
+    void verifyNamesTheObjectInWhichAServersStateDiffers() throws IOException {
+        onCopy("restore", archive).ok();
+        HttpServer drifted = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        drifted.createContext("/", exchange -> {
+            String real = origin.http()
+                    .call("GET", exchange.getRequestURI().toString(), null)
+                    .text();
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(real.replace("blackhole", "print").getBytes(UTF_8));
+            exchange.close();
+        });
+        drifted.start();
+        try {
+            assertThat(onCopy(
+                                    "audit",
+                                    "verify",
+                                    "--server",
+                                    "http://127.0.0.1:" + drifted.getAddress().getPort())
+                            .failure())
+                    .contains("differs from the replay", "\"sink\"");
+        } finally {
+            drifted.stop(0);
+        }
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -51,6 +52,23 @@ public final class Integrity {
                             identity.put(TOPIC_ID + name, topic.topicId().toString()));
             add(identity);
         }
+    }
+
+    /** How a record is named, to users and in the manifest. */
+    public static String place(String topic, int partition, long offset) {
+        return topic + "-" + partition + "@" + offset;
+    }
+
+    /** The places of the disowned records, for a reader that has no {@link Log}. */
+    public static Set<String> skippedPlaces(LogReader reader, Topics topics) {
+        Map<String, Boolean> standing = new HashMap<>();
+        reader.read(topics.manifest(), record -> {
+            if (record.key() != null && record.key().startsWith(SKIP)) {
+                standing.put(record.key().substring(SKIP.length()), record.value() != null);
+            }
+            return true;
+        });
+        return Set.copyOf(Maps.filterValues(standing, Boolean::booleanValue).keySet());
     }
 
     /** Disowns a record that nobody can read, for every instance and for good. It stays in its topic. */
