@@ -27,6 +27,7 @@
     <module>examples</module>
     <module>app</module>
     <module>bench</module>
+    <module>dist</module>
   </modules>
 
   <properties>

@@ -31,6 +31,7 @@ public final class ApiServer implements AutoCloseable {
         Routes routes = routes(settings, backend);
         new RegistryRoutes(backend.projections()::topics).addTo(routes);
         UnsupportedRoutes.addTo(routes);
+        backend.instance().restrict(routes);
         return new ApiServer(new HttpServer(settings.address(), routes, backend.ready(), backend.staleness()));
     }
 
@@ -60,6 +61,7 @@ public final class ApiServer implements AutoCloseable {
         new PoolRoutes(log).addTo(routes);
         new EnvironmentRoutes(log).addTo(routes);
         SystemRoutes.addTo(routes);
+        backend.instance().addTo(routes);
         return routes;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.api;
 
+import dev.millrace.api.system.Instance;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
 import dev.millrace.commands.secret.Secrets;
@@ -21,5 +22,6 @@ public record Backend(
         Secrets secrets,
         BlobStore blobs,
         RunOutput output,
+        Instance instance,
         BooleanSupplier ready,
         Supplier<Optional<String>> staleness) {}

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.millrace.api.system.Instance;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ class OpenApiTest {
                         described.add(String.join(" ", method.toUpperCase(Locale.ROOT), path, role));
                     }
                 }));
-        var unused = new Backend(null, null, null, null, null, () -> false, null);
+        var unused = new Backend(null, null, null, null, null, new Instance(true, null, null), () -> false, null);
 
         assertThat(ApiServer.routes(new ApiSettings(new InetSocketAddress(0), 0), unused)
                         .all())

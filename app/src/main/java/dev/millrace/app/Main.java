@@ -1,5 +1,6 @@
 package dev.millrace.app;
 
+import dev.millrace.app.doctor.DoctorCommand;
 import dev.millrace.app.audit.AuditCommand;
 import dev.millrace.app.audit.BackupCommand;
 import dev.millrace.app.audit.RestoreCommand;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             ServeCommand.class,
             DemoCommand.class,
+            DoctorCommand.class,
             AuditCommand.class,
             BackupCommand.class,
             RestoreCommand.class

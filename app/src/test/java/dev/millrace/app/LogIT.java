@@ -25,6 +25,7 @@ import dev.millrace.compiler.planner.PlannerPool;
 import dev.millrace.compiler.planner.PlannerSettings;
 import dev.millrace.compiler.pool.FlinkPools;
 import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.pool.JobStorage;
 import dev.millrace.compiler.pool.PoolSettings;
 import dev.millrace.compiler.process.Engine;
 import dev.millrace.compiler.reconcile.Services;
@@ -100,7 +101,8 @@ class LogIT {
         var engine = new Engine(ServerProcess.HOME.resolve("engine/target/lib"), folder, folder);
         planner = SHARED.add(new PlannerPool(engine, PlannerSettings.DEFAULTS));
         results = SHARED.add(new ResultServer(ResultServer.Settings.loopback()));
-        var poolSettings = new PoolSettings(folder.resolve("state"), 8, 1, List.of("-XX:TieredStopAtLevel=1"));
+        var poolSettings =
+                new PoolSettings(JobStorage.in(folder.resolve("state")), 8, 1, List.of("-XX:TieredStopAtLevel=1"));
         pools = SHARED.add(new FlinkPools(engine, poolSettings, results, new StatementLogs()));
         var broker = SHARED.add(
                 EmbeddedBroker.start(folder.resolve("kafka"), Ports.free(), Map.of("log.cleaner.backoff.ms", "50")));

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /**
  * Artifacts' bytes, each named by its SHA-256 in lower-case hex. Any other name is refused as INVALID. A failure of the
- * storage itself is an {@link java.io.UncheckedIOException}.
+ * storage itself is refused as UNAVAILABLE, which is no verdict: the same call may work later.
  */
 public interface BlobStore {
     /** Bytes that have arrived but are not in the store yet. Closed without a commit, they leave nothing behind. */
@@ -29,8 +29,11 @@ public interface BlobStore {
 
     record Blob(String digest, long size, Instant storedAt) {}
 
-    /** Reads the content to its end with a flat heap, or refuses it as TOO_LARGE as soon as it passes the limit. */
+    /** Reads the content to its end with a flat heap, or refuses it as TOO_LARGE as soon as it passes the limit, or as NO_SPACE. */
     Staged stage(InputStream content, long maxBytes);
+
+    /** Unlike {@link #localFile}, this fetches no bytes. */
+    boolean exists(String digest);
 
     /** Empty if there is no such blob. */
     Optional<Path> localFile(String digest);

@@ -1,6 +1,7 @@
 package dev.millrace.artifacts;
 
 import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.google.common.cache.Cache;
@@ -16,6 +17,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
@@ -31,24 +33,27 @@ public final class FolderBlobStore implements BlobStore {
     private final Path folder;
     private final Path staging;
     private final String stagedPrefix;
+    private final DiskReserve reserve;
 
     /** When the blobs that this process hashed itself were written, so that a later change is still noticed. */
     private final Cache<String, FileTime> committed =
             CacheBuilder.newBuilder().maximumSize(1024).build();
 
     public FolderBlobStore(Path folder) {
-        this(folder, "only");
+        this(folder, "only", 0);
     }
 
     /**
      * Creates the folder, and removes what uploads cut short by a crash left in it.
      *
      * @param writer differs between processes that share the folder, and stays the same over a restart
+     * @param reserveBytes of disk space that uploads leave free
      */
-    public FolderBlobStore(Path folder, String writer) {
+    public FolderBlobStore(Path folder, String writer, long reserveBytes) {
         this.folder = folder.toAbsolutePath();
         this.staging = this.folder.resolve("staging");
         this.stagedPrefix = writer + ".";
+        this.reserve = new DiskReserve(this.folder, reserveBytes);
         long abandonedBefore = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
         try {
             MoreFiles.listFiles(Files.createDirectories(staging)).stream()
@@ -73,8 +78,17 @@ public final class FolderBlobStore implements BlobStore {
     }
 
     @Override
+    public boolean exists(String digest) {
+        boolean found = Files.isRegularFile(path(digest));
+        if (!found && !Files.isDirectory(folder)) {
+            throw unavailable(new NoSuchFileException(folder.toString()));
+        }
+        return found;
+    }
+
+    @Override
     public Optional<Path> localFile(String digest) {
-        return Optional.of(path(digest)).filter(Files::isRegularFile);
+        return exists(digest) ? Optional.of(path(digest)) : Optional.empty();
     }
 
     @Override
@@ -86,14 +100,14 @@ public final class FolderBlobStore implements BlobStore {
     public boolean matches(String digest) {
         Path file = path(digest);
         try {
-            return Files.isRegularFile(file)
+            return exists(digest)
                     && (Files.getLastModifiedTime(file).equals(committed.getIfPresent(digest))
                             || MoreFiles.asByteSource(file)
                                     .hash(Hashing.sha256())
                                     .toString()
                                     .equals(digest));
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw unavailable(e);
         }
     }
 
@@ -111,7 +125,7 @@ public final class FolderBlobStore implements BlobStore {
                     .map(FolderBlobStore::describe)
                     .toList();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw unavailable(e);
         }
     }
 
@@ -123,9 +137,24 @@ public final class FolderBlobStore implements BlobStore {
         return folder.resolve(Digests.checked(digest));
     }
 
-    private static void remove(Path file) {
+    private void remove(Path file) {
         try {
             Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    private Refusal unavailable(IOException cause) {
+        return new Refusal(
+                UNAVAILABLE,
+                "The blob store %s cannot be used: %s. Check that folder, and try again.".formatted(folder, cause));
+    }
+
+    /** A failure here is the sender's, not the store's. */
+    private static int fill(byte[] buffer, InputStream content) {
+        try {
+            return content.readNBytes(buffer, 0, buffer.length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -153,7 +182,7 @@ public final class FolderBlobStore implements BlobStore {
             byte[] buffer = new byte[BUFFER_BYTES];
             try (OutputStream out = Files.newOutputStream(temporary)) {
                 int length;
-                while ((length = content.readNBytes(buffer, 0, buffer.length)) > 0) {
+                while ((length = fill(buffer, content)) > 0) {
                     size += length;
                     if (size > maxBytes) {
                         throw new Refusal(
@@ -163,10 +192,12 @@ public final class FolderBlobStore implements BlobStore {
                                         .formatted(maxBytes));
                     }
                     hasher.putBytes(buffer, 0, length);
+                    reserve.require();
                     out.write(buffer, 0, length);
                 }
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                reserve.require();
+                throw unavailable(e);
             }
             digest = hasher.hash().toString();
         }
@@ -195,7 +226,7 @@ public final class FolderBlobStore implements BlobStore {
                 sync(folder);
                 committed.put(digest, Files.getLastModifiedTime(file));
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                throw unavailable(e);
             }
         }
 

@@ -1,6 +1,8 @@
 package dev.millrace.artifacts;
 
+import static dev.millrace.schemas.command.ErrorCode.NO_SPACE;
 import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -74,6 +76,39 @@ class FolderBlobStoreTest {
         store = new FolderBlobStore(folder);
 
         assertThat(files()).isEmpty();
+    }
+
+    @Test
+    void anInstanceThatStartsLeavesTheUploadsOfAnotherAlone() {
+        var arriving = store.stage(abc(), 3);
+
+        var other = new FolderBlobStore(folder, "other", 0);
+        arriving.commit();
+
+        assertThat(other.matches(SHA_OF_ABC)).isTrue();
+    }
+
+    @Test
+    void anUploadNeverTakesTheDisksReserve() throws IOException {
+        var tight = new FolderBlobStore(folder, "tight", Long.MAX_VALUE);
+
+        assertThatExceptionOfType(Refusal.class)
+                .isThrownBy(() -> tight.stage(abc(), 3))
+                .returns(NO_SPACE, Refusal::code);
+        assertThat(files()).isEmpty();
+    }
+
+    @Test
+    void aFolderThatIsGoneIsAnOutageAndNotAMissingBlob() throws IOException {
+        var mounted = new FolderBlobStore(folder.resolve("mounted"));
+        Files.move(folder.resolve("mounted"), folder.resolve("away"));
+
+        assertThatExceptionOfType(Refusal.class)
+                .isThrownBy(() -> mounted.localFile(SHA_OF_ABC))
+                .returns(UNAVAILABLE, Refusal::code);
+        assertThatExceptionOfType(Refusal.class)
+                .isThrownBy(() -> mounted.stage(abc(), 3))
+                .returns(UNAVAILABLE, Refusal::code);
     }
 
     @Test

@@ -36,6 +36,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -56,6 +57,7 @@ public final class CommandGateway implements AutoCloseable {
     private final Clock clock;
     private final Producer<String, byte[]> producer;
     private final List<Consumer<AdmittedCommand>> listeners = new CopyOnWriteArrayList<>();
+    private final List<ObjLongConsumer<Optional<Reply>>> timers = new CopyOnWriteArrayList<>();
 
     public CommandGateway(Log log, Projections projections, Admission admission, Secrets secrets, Clock clock) {
         this.log = log;
@@ -73,6 +75,11 @@ public final class CommandGateway implements AutoCloseable {
     /** The listener hears of each command as it is sent, before it is decided, and must not block. */
     public void onAdmitted(Consumer<AdmittedCommand> listener) {
         listeners.add(listener);
+    }
+
+    /** The timer hears the reply to each lone command, if one came, and how many nanoseconds it took. */
+    public void onAnswered(ObjLongConsumer<Optional<Reply>> timer) {
+        timers.add(timer);
     }
 
     /** Returns the reply to an accepted request of request.avdl, and throws the {@link Refusal} of any other. */
@@ -229,9 +236,11 @@ public final class CommandGateway implements AutoCloseable {
     }
 
     private Reply decide(AdmittedCommand command) {
+        long start = System.nanoTime();
         produce(command);
-        return awaitReply(command)
-                .orElseThrow(() -> new Refusal(
+        Optional<Reply> reply = awaitReply(command);
+        timers.forEach(timer -> timer.accept(reply, System.nanoTime() - start));
+        return reply.orElseThrow(() -> new Refusal(
                         UNAVAILABLE,
                         "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."
                                 .formatted(REPLY_LIMIT.toSeconds(), command.getId())));

@@ -11,10 +11,13 @@ import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.statement.Statement;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
@@ -46,6 +49,7 @@ public final class Projections implements AutoCloseable {
     private final LogWatch watch;
     private final LogState state;
     private final KafkaStreams streams;
+    private final List<BiConsumer<String, String>> statementListeners = new CopyOnWriteArrayList<>();
     private final Signals signals = new Signals();
     private final Map<TopicPartition, Long> foldedUpTo = new ConcurrentHashMap<>();
 
@@ -104,6 +108,16 @@ public final class Projections implements AutoCloseable {
 
     public LogState state() {
         return state;
+    }
+
+    /** The offset after the last record folded, for each partition that has had one. */
+    public Map<TopicPartition, Long> foldedUpTo() {
+        return Map.copyOf(foldedUpTo);
+    }
+
+    /** The listener gets the environment and uid of each statement that has changed, and must not block. */
+    public void onStatementChange(BiConsumer<String, String> listener) {
+        statementListeners.add(listener);
     }
 
     /** The reply to a command, or else to this attempt at it, once what the command changed can be read too. */
@@ -184,6 +198,7 @@ public final class Projections implements AutoCloseable {
         if (!integrity.isSkipped(place)) {
             state.foldStatementEvent(key, record, place);
         }
+        statementListeners.forEach(listener -> listener.accept(Keys.environmentOf(key), Keys.uidOf(key)));
         signals.fire(new StatementChange(Keys.uidOf(key)));
         signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
     }

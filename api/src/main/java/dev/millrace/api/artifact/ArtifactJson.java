@@ -29,7 +29,7 @@ final class ArtifactJson {
     ObjectNode render(Catalog catalog, ArtifactVersion version) {
         Artifact artifact = catalog.artifact(version.getArtifact()).orElseThrow();
         ArtifactUri uri = ArtifactUri.pinned(catalog.environmentName(), artifact.getName(), version.getVersion());
-        boolean stored = blobs.localFile(version.getDigest()).isPresent();
+        boolean stored = blobs.exists(version.getDigest());
         ObjectNode json = Resources.of(KIND, artifact.getName(), artifact.getMetadata());
         json.putObject("spec");
         json.putObject("status")

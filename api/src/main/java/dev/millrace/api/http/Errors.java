@@ -41,6 +41,7 @@ final class Errors {
             case INTERNAL -> 500;
             case UNSUPPORTED -> 501;
             case UNAVAILABLE -> 503;
+            case NO_SPACE -> 507;
         };
     }
 
@@ -76,9 +77,14 @@ final class Errors {
     static boolean rejectedByJetty(Request request, Response response, Callback callback) {
         String reason = Objects.toString(
                 request.getAttribute(ErrorHandler.ERROR_MESSAGE), HttpStatus.getMessage(response.getStatus()));
-        JsonNode body = response.getStatus() == 500
-                ? body(ErrorCode.INTERNAL.name(), FAILED)
-                : body(ErrorCode.INVALID.name(), "The HTTP request cannot be read: " + reason + ".");
+        JsonNode body = switch (response.getStatus()) {
+            case 500 -> body(ErrorCode.INTERNAL.name(), FAILED);
+            case 503 ->
+                body(
+                        ErrorCode.UNAVAILABLE.name(),
+                        "Millrace is shutting down, and did not act on the request. Send it again.");
+            default -> body(ErrorCode.INVALID.name(), "The HTTP request cannot be read: " + reason + ".");
+        };
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Format.JSON.mediaType());
         response.write(true, ByteBuffer.wrap(Format.JSON.write(body)), callback);
         return true;

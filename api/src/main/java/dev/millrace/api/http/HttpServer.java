@@ -23,6 +23,7 @@ public final class HttpServer implements AutoCloseable {
     /** Jetty's default of 8 KiB makes a large upload cost more in system calls than in hashing. */
     private static final int SOCKET_BUFFER_BYTES = 64 << 10;
 
+    private final Drain drain = new Drain();
     private final Javalin javalin;
 
     public HttpServer(
@@ -42,6 +43,7 @@ public final class HttpServer implements AutoCloseable {
                     config.routes.addHttpHandler(HandlerType.HEAD, route.path(), context -> serve(route, context));
                 }
             }
+            config.jetty.modifyServer(server -> server.insertHandler(drain));
             config.routes.exception(Refusal.class, Errors::refused);
             config.routes.exception(HttpResponseException.class, Errors::unrouted);
             config.routes.exception(Exception.class, Errors::unexpected);
@@ -54,6 +56,7 @@ public final class HttpServer implements AutoCloseable {
 
     @Override
     public void close() {
+        drain.await();
         javalin.stop();
     }
 

@@ -4,6 +4,7 @@ import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The table of every route and the role that it needs. */
 public final class Routes {
@@ -45,6 +46,16 @@ public final class Routes {
             routes.add(new Route(method, path, role, handler));
             routes.add(new Route(method, path + "/*", role, handler));
         }
+    }
+
+    /** Runs a check, which may refuse the request, before the handlers of some of the routes so far. */
+    public void precede(Predicate<Route> which, Runnable check) {
+        routes.replaceAll(route -> which.test(route)
+                ? new Route(route.method(), route.path(), route.role(), exchange -> {
+                    check.run();
+                    route.handler().handle(exchange);
+                })
+                : route);
     }
 
     public List<Route> all() {

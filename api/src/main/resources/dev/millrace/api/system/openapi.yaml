@@ -708,6 +708,14 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Get this instance's metrics in Prometheus' text format
+      x-role: INSTALLATION_ADMIN
+      responses:
+        '200': {description: OK, content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Error'}
   /health/ready:
     get:
       operationId: ready
@@ -905,7 +913,7 @@ components:
             required: [message, code]
             properties:
               message: {type: string}
-              code: {enum: [INVALID, NOT_FOUND, ALREADY_EXISTS, IN_USE, UNPROCESSABLE, TOO_LARGE, FORBIDDEN, UNSUPPORTED, REVISION_MISMATCH, STALE, GONE, UNAVAILABLE, INTERNAL]}
+              code: {enum: [INVALID, NOT_FOUND, ALREADY_EXISTS, IN_USE, UNPROCESSABLE, TOO_LARGE, FORBIDDEN, UNSUPPORTED, REVISION_MISMATCH, STALE, GONE, NO_SPACE, UNAVAILABLE, INTERNAL]}
     Metadata:
       type: object
       properties:

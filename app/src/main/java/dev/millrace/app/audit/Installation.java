@@ -1,16 +1,15 @@
 package dev.millrace.app.audit;
 
+import java.util.function.Supplier;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.artifacts.BlobStore;
-import dev.millrace.artifacts.FolderBlobStore;
 import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.LogReader;
 import dev.millrace.projections.store.BrokenLogException;
 import dev.millrace.schemas.MalformedRecordException;
 import dev.millrace.schemas.Topics;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -28,14 +27,11 @@ record Installation(
         Topics topics,
         LogReader reader,
         Set<String> disowned,
-        @Nullable Path blobFolder,
+        Supplier<BlobStore> blobStore,
         @Nullable String serverUrl) {
 
     BlobStore blobs() {
-        if (blobFolder == null) {
-            throw new CommandFailure("This needs the artifacts' bytes too. Say where they are with --blob-store.");
-        }
-        return new FolderBlobStore(blobFolder, "tool");
+        return blobStore.get();
     }
 
     /** Like {@link LogReader#read}, without disowned records. One that the visitor finds broken ends the command. */

@@ -1,5 +1,8 @@
 package dev.millrace.app.audit;
 
+import dev.millrace.app.serve.BlobStoreOptions;
+import dev.millrace.artifacts.BlobStore;
+import picocli.CommandLine.Mixin;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
@@ -50,11 +53,8 @@ final class LogOptions {
             description = "Default: ${DEFAULT-VALUE}")
     private String topicPrefix = Topics.DEFAULT.prefix();
 
-    @Option(
-            names = "--blob-store",
-            paramLabel = "LOCATION",
-            description = "The blob store. Default: that of the data folder.")
-    private @Nullable Path blobFolder;
+    @Mixin
+    private final BlobStoreOptions blobs = new BlobStoreOptions();
 
     @FunctionalInterface
     interface Work {
@@ -84,7 +84,6 @@ final class LogOptions {
         }
         Map<String, String> client = clientProperties();
         try (var resources = new Resources()) {
-            Path blobs = blobFolder == null && bootstrapServer == null ? DataFolder.blobsIn(folder()) : blobFolder;
             Optional<DataFolder.Addresses> running =
                     bootstrapServer == null ? DataFolder.runningIn(folder()) : Optional.empty();
             client.put(
@@ -99,7 +98,7 @@ final class LogOptions {
                     topics,
                     reader,
                     Integrity.skippedPlaces(reader, topics),
-                    blobs,
+                    () -> openBlobs(resources),
                     running.map(DataFolder.Addresses::url).orElse(null)));
         } catch (KafkaException | CompletionException e) {
             throw new CommandFailure(
@@ -113,6 +112,13 @@ final class LogOptions {
         } catch (Refusal refusal) {
             throw new CommandFailure(refusal.getMessage(), refusal);
         }
+    }
+
+    private BlobStore openBlobs(Resources resources) {
+        if (bootstrapServer != null && blobs.location().isEmpty()) {
+            throw new CommandFailure("This needs the artifacts' bytes too. Say where they are with --blob-store.");
+        }
+        return blobs.openForTool(folder(), resources);
     }
 
     private String startBroker(Resources resources) throws Exception {

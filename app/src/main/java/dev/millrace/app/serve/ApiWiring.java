@@ -1,5 +1,7 @@
 package dev.millrace.app.serve;
 
+import dev.millrace.api.system.Instance;
+import dev.millrace.app.metrics.Metrics;
 import dev.millrace.api.ApiServer;
 import dev.millrace.api.ApiSettings;
 import dev.millrace.api.Backend;
@@ -23,9 +25,22 @@ final class ApiWiring {
                 parts.secrets(),
                 parts.blobs(),
                 parts.peers().output(),
+                instance(parts),
                 ready,
                 // Only where other instances may have written does a request have to ask Kafka how far the log has got.
                 parts.kafka().embeddedPort().isPresent() ? projections::knownStaleness : projections::awaitCurrent);
         return resources.add(ApiServer.start(settings, backend));
+    }
+
+    private static Instance instance(Parts parts) {
+        var sources = new Metrics.Sources(
+                parts.kafka().log(),
+                parts.log().projections(),
+                parts.children().planner(),
+                parts.data().root());
+        return new Instance(
+                parts.options().roles.contains(InstanceRole.API),
+                parts.options().storage.reserve(parts.data().root()),
+                () -> parts.metrics().scrape(sources));
     }
 }

@@ -16,7 +16,8 @@ final class CompilerWiring {
                 log.projections(),
                 log.commands(),
                 log.admission(),
-                new StatementCompiler(parts.children().planner(), parts.blobs(), parts.secrets()),
+                new StatementCompiler(
+                        parts.metrics().timed(parts.children().planner()), parts.blobs(), parts.secrets()),
                 pools,
                 parts.children().results().results(),
                 parts.secrets(),

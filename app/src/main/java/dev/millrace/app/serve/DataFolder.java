@@ -70,6 +70,14 @@ public final class DataFolder implements AutoCloseable {
         return root.resolve("kafka");
     }
 
+    static Path secretKeyIn(Path root) {
+        return root.resolve("secret.key");
+    }
+
+    static Path jobStateIn(Path root) {
+        return root.resolve("job-state");
+    }
+
     public static Path blobsIn(Path root) {
         return root.resolve("blobs");
     }
@@ -87,7 +95,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public Path secretKey() {
-        return root.resolve("secret.key");
+        return secretKeyIn(root);
     }
 
     public Path stateStores() {
@@ -96,7 +104,7 @@ public final class DataFolder implements AutoCloseable {
 
     /** Flink's checkpoints and savepoints. */
     public Path jobState() {
-        return root.resolve("job-state");
+        return jobStateIn(root);
     }
 
     public Path logs() {

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.apache.kafka.common.utils.Exit;
+import org.slf4j.LoggerFactory;
 
 /**
  * The way to the log: through an existing cluster, or a broker in this process.
@@ -15,7 +17,7 @@ import java.util.OptionalInt;
  * @param embeddedPort empty for an existing cluster
  */
 record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embeddedPort) {
-    static final String REMEMBERED_PORT = "kafka-port";
+    private static final String REMEMBERED_PORT = "kafka-port";
 
     /** Finds what is wrong with the settings before anything costly is started. */
     static KafkaAccess check(ServeOptions options, DataFolder data) throws IOException, InterruptedException {
@@ -37,6 +39,15 @@ record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embedde
 
     void startBrokerIfEmbedded(DataFolder data, Resources resources) throws Exception {
         if (embeddedPort.isPresent()) {
+            // The broker halts the JVM when it cannot write, and its own last words go to a file on that same disk.
+            Exit.setHaltProcedure((status, message) -> {
+                LoggerFactory.getLogger(KafkaAccess.class)
+                        .error(
+                                "The embedded broker cannot go on, with {} MB free in {}. Nothing that was acknowledged is lost. Check the disk and millrace.log, and start again.",
+                                data.kafka().toFile().getUsableSpace() >> 20,
+                                data.kafka());
+                Runtime.getRuntime().halt(status);
+            });
             resources.add(EmbeddedBroker.start(data.kafka(), embeddedPort.getAsInt(), Map.of()));
         }
     }

@@ -2,6 +2,7 @@ package dev.millrace.app.serve;
 
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.broker.KafkaCluster;
+import dev.millrace.app.metrics.Metrics;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.secret.KeyFile;
 import dev.millrace.commands.secret.Secrets;
@@ -19,6 +20,7 @@ record Parts(
         BlobStore blobs,
         Secrets secrets,
         Children children,
+        Metrics metrics,
         Peers peers,
         LogServices log) {
     static Parts start(ServeOptions options, DataFolder data, Resources resources) throws Exception {
@@ -27,10 +29,12 @@ record Parts(
         // The children warm up while the broker starts.
         Children children = Children.start(options, data, resources);
         Secrets secrets = openSecrets(options, data);
+        Metrics metrics = resources.add(new Metrics());
         kafka.startBrokerIfEmbedded(data, resources);
-        var classes = new PlannerClassChecker(children.planner(), blobs);
+        var classes = new PlannerClassChecker(metrics.timed(children.planner()), blobs);
         try {
             var log = LogServices.start(kafka.log(), options.skippedEvents, blobs, classes, secrets, resources);
+            metrics.time(log.commands());
             return new Parts(
                     options,
                     data,
@@ -38,6 +42,7 @@ record Parts(
                     blobs,
                     secrets,
                     children,
+                    metrics,
                     Peers.start(options, children, secrets, resources),
                     log);
         } catch (DamagedLogException e) {

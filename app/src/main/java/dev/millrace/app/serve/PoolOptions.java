@@ -1,12 +1,12 @@
 package dev.millrace.app.serve;
 
 import dev.millrace.app.CommandFailure;
+import dev.millrace.compiler.pool.JobStorage;
 import dev.millrace.compiler.pool.PoolSettings;
 import dev.millrace.compiler.process.ChildProcess;
 import dev.millrace.compiler.results.ResultServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ final class PoolOptions {
     }
 
     /** {@code amongPeers}: whether another instance could take over from this one. */
-    PoolSettings pools(Path stateRoot, boolean amongPeers) {
+    PoolSettings pools(JobStorage storage, boolean amongPeers) {
         if (slots < 1) {
             throw new CommandFailure("--slots is %d. Choose 1 or more.".formatted(slots));
         }
@@ -67,7 +67,7 @@ final class PoolOptions {
         if (amongPeers) {
             options.add(ChildProcess.END_IF_PARENT_STALLS);
         }
-        return new PoolSettings(stateRoot, slots, maxDedicated, options);
+        return new PoolSettings(storage, slots, maxDedicated, options);
     }
 
     ResultServer.Settings results() {

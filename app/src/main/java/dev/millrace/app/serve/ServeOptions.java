@@ -72,6 +72,9 @@ public final class ServeOptions {
     KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
+    LoggingOptions logging = new LoggingOptions();
+
+    @Mixin
     StorageOptions storage = new StorageOptions();
 
     @Mixin

@@ -19,7 +19,7 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
     /** Returns once statements are accepted. Closing {@code resources} stops it, also if it did not fully start. */
     public static Server start(ServeOptions options, Resources resources) throws Exception {
         DataFolder data = resources.add(DataFolder.open(options.dataFolder));
-        Logging.addFile(data.logs().resolve("millrace.log"));
+        Logging.forServer(data.logs().resolve("millrace.log"), options.logging.format, options.logging.level);
         // Native libraries unpack themselves there, and a killed process leaves them behind.
         System.setProperty("java.io.tmpdir", data.scratch().toString());
         int port = requireFree(Objects.requireNonNullElse(options.port, ServeOptions.DEFAULT_PORT), "--port");

@@ -2,30 +2,46 @@ package dev.millrace.app.serve;
 
 import dev.millrace.app.CommandFailure;
 import dev.millrace.artifacts.BlobStore;
-import dev.millrace.artifacts.FolderBlobStore;
+import dev.millrace.artifacts.DiskReserve;
+import dev.millrace.compiler.pool.JobStorage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where the things are kept that instances share besides the log. */
 public final class StorageOptions {
-    @Option(
-            names = "--blob-store",
-            paramLabel = "LOCATION",
-            description = "The folder for artifacts' bytes. Default: blobs in the data folder.")
-    @Nullable
-    String blobStore;
+    private static final String URL = "(?s)\\w[\\w+.-]*://.*";
+
+    @Mixin
+    BlobStoreOptions blobs = new BlobStoreOptions();
 
     @Option(
             names = "--job-state-dir",
             paramLabel = "LOCATION",
             description =
-                    "The folder for local pools' checkpoints and savepoints. Default: job-state in the data folder.")
+                    "A folder or s3://bucket/prefix for local pools' checkpoints and savepoints. Default: job-state in the data folder.")
     @Nullable
-    Path jobState;
+    String jobState;
+
+    @Option(
+            names = "--flink.plugins-dir",
+            paramLabel = "DIR",
+            description = "File systems for local pools, each in a folder of its own, as in Flink's plugins folder.")
+    @Nullable
+    Path plugins;
+
+    @Option(
+            names = "--flink.filesystem",
+            paramLabel = "KEY=VALUE",
+            description = "For those file systems, as in s3.endpoint=URL. Functions can read these. Can be repeated.")
+    Map<String, String> fileSystemOptions = new LinkedHashMap<>();
 
     @Option(
             names = "--secret-key-file",
@@ -34,18 +50,46 @@ public final class StorageOptions {
     @Nullable
     Path secretKeyFile;
 
-    BlobStore openBlobs(DataFolder data) throws IOException {
-        Path folder = blobStore == null ? data.blobs() : Path.of(blobStore);
-        try {
-            return new FolderBlobStore(folder, data.instanceId());
-        } catch (UncheckedIOException e) {
-            throw new CommandFailure(
-                    "Cannot use %s as the blob store: %s. Check --blob-store.".formatted(folder, e.getCause()), e);
+    @Option(
+            names = "--min-free-mb",
+            paramLabel = "MB",
+            description = "With less free disk space, uploads and changes are refused. Default: ${DEFAULT-VALUE}.")
+    int reserveMegabytes = 64;
+
+    /** Takes a path, or a file: URL. */
+    static Path folder(String option, String location) {
+        String path = location.replaceFirst("^file:(//)?", "");
+        if (path.isEmpty() || path.matches(URL)) {
+            throw new CommandFailure("%s is '%s'. Give a folder, or s3://bucket/prefix.".formatted(option, location));
         }
+        return Path.of(path).toAbsolutePath();
     }
 
-    Path jobState(DataFolder data) {
-        return Objects.requireNonNullElse(jobState, data.jobState());
+    BlobStore openBlobs(DataFolder data) throws IOException {
+        return blobs.open(
+                data.blobs(),
+                data.scratch(),
+                data.instanceId(),
+                reserve(data.root()).bytes());
+    }
+
+    DiskReserve reserve(Path folder) {
+        return new DiskReserve(folder, (long) reserveMegabytes << 20);
+    }
+
+    JobStorage jobStorage(Path defaultFolder) {
+        if (plugins != null && !Files.isDirectory(plugins)) {
+            throw new CommandFailure("--flink.plugins-dir is %s, which is no folder.".formatted(plugins));
+        }
+        String root = Objects.requireNonNullElse(jobState, defaultFolder.toString());
+        if (root.startsWith("file:") || !root.matches(URL)) {
+            root = "file:" + folder("--job-state-dir", root);
+        } else if (plugins == null) {
+            throw new CommandFailure(
+                    "Flink needs a plugin to write to %s. For S3, put flink-s3-fs-presto's JAR in DIR/s3 and give --flink.plugins-dir DIR."
+                            .formatted(root));
+        }
+        return new JobStorage(root, Optional.ofNullable(plugins), fileSystemOptions);
     }
 
     Path secretKey(DataFolder data) {

@@ -181,7 +181,7 @@ class DirectCommandsIT {
     }
 
     private AddArtifactVersion add(byte[] jar) throws IOException {
-        try (var staged = new FolderBlobStore(server.dataFolder().resolve("blobs"), "test")
+        try (var staged = new FolderBlobStore(server.dataFolder().resolve("blobs"), "test", 0)
                 .stage(new ByteArrayInputStream(jar), jar.length)) {
             staged.commit();
             return AddArtifactVersion.newBuilder()

@@ -10,6 +10,7 @@ import dev.millrace.compiler.planner.PlannerSettings;
 import dev.millrace.compiler.pool.Cluster;
 import dev.millrace.compiler.pool.FlinkPools;
 import dev.millrace.compiler.pool.JobRef;
+import dev.millrace.compiler.pool.JobStorage;
 import dev.millrace.compiler.pool.PoolSettings;
 import dev.millrace.compiler.pool.UnreachableException;
 import dev.millrace.compiler.process.Engine;
@@ -63,7 +64,8 @@ final class PoolRig implements AutoCloseable {
         var engine = new Engine(libraries, folder.resolve("work"), folder.resolve("logs"));
         var quickStart = List.of("-XX:TieredStopAtLevel=1");
         results = server.results();
-        pools = new FlinkPools(engine, new PoolSettings(folder.resolve("state"), SLOTS, 1, quickStart), server, logs);
+        pools = new FlinkPools(
+                engine, new PoolSettings(JobStorage.in(folder.resolve("state")), SLOTS, 1, quickStart), server, logs);
         pools.onChange(changed::add);
         pools.start();
         planner = new PlannerPool(engine, PlannerSettings.DEFAULTS);

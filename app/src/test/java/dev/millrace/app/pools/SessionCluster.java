@@ -23,14 +23,22 @@ public final class SessionCluster implements AutoCloseable {
     private static final String NOT_IN_FLINK = "(millrace|flink-sql|avro|jackson|flink-table-planner).*";
 
     private final Path folder;
+    private final Path plugins;
     private final int restPort = freePort();
     private final HttpClient http = HttpClient.newHttpClient();
     private final List<Process> processes = new ArrayList<>();
 
     /** Starts it in the background. It has no checkpoint directory of its own. */
     public SessionCluster(Path folder, int slots) throws IOException {
+        this(folder, slots, "", folder.resolve("plugins"));
+    }
+
+    /** With more lines for its config.yaml, and a folder of Flink plugins. */
+    public SessionCluster(Path folder, int slots, String settings, Path plugins) throws IOException {
+        this.plugins = plugins;
         this.folder = Files.createDirectories(folder).toAbsolutePath();
-        Files.writeString(folder.resolve("config.yaml"), """
+        Files.writeString(
+                folder.resolve("config.yaml"), """
                 jobmanager.rpc.address: 127.0.0.1
                 jobmanager.bind-host: 127.0.0.1
                 jobmanager.rpc.port: %d
@@ -53,7 +61,7 @@ public final class SessionCluster implements AutoCloseable {
                 taskmanager.memory.jvm-metaspace.size: 256m
                 taskmanager.memory.jvm-overhead.min: 192m
                 taskmanager.memory.jvm-overhead.max: 192m
-                """.formatted(freePort(), restPort, this.folder, slots));
+                """.formatted(freePort(), restPort, this.folder, slots) + settings);
         Files.writeString(folder.resolve("logback.xml"), """
                 <configuration>
                   <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
@@ -102,7 +110,7 @@ public final class SessionCluster implements AutoCloseable {
     }
 
     private void launch(String name, String mainClass) throws IOException {
-        processes.add(new ProcessBuilder(
+        var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx512m",
                         "-XX:TieredStopAtLevel=1",
@@ -117,8 +125,9 @@ public final class SessionCluster implements AutoCloseable {
                         "--configDir",
                         folder.toString())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve(name + ".log").toFile())
-                .start());
+                .redirectOutput(folder.resolve(name + ".log").toFile());
+        builder.environment().put("FLINK_PLUGINS_DIR", plugins.toString());
+        processes.add(builder.start());
     }
 
     private static String classPath() throws IOException {

@@ -91,8 +91,16 @@ class SettingsTest {
     @Test
     void aFileIsReadAsEditorsSaveIt() throws IOException {
         run(
-                "\uFEFF# ours\r\ncmf:\r\n  sql.classAllowlist: [a., b.] # two\r\ndata-dir: données\r\nport:\r\n"
-                        + "java-option:\r\n  - -Xa\r\n  - -Db=c,d\r\n",
+                "\uFEFF" + """
+                # ours
+                cmf:
+                  sql.classAllowlist: [a., b.] # two
+                data-dir: données
+                port:
+                java-option:
+                  - -Xa
+                  - -Db=c,d
+                """.replace("\n", "\r\n"),
                 Map.of());
 
         assertThat(serve.allowlist).isEqualTo("a.,b.");

@@ -1,5 +1,7 @@
 package dev.millrace.compiler.compile;
 
+import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
+
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.secret.Revealer;
 import dev.millrace.projections.catalog.Catalog;
@@ -18,15 +20,35 @@ import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.planner.ResolveJar;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
 
-/** Answers a planner's questions from the catalog at one revision. */
-record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer) implements Channel.Handler {
+/**
+ * Answers a planner's questions from the catalog at one revision.
+ *
+ * @param outages hears when the blob store cannot be reached, which the planner would take for the statement's fault
+ */
+record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, Consumer<Refusal> outages)
+        implements Channel.Handler {
     private static final Set<ObjectKind> SQL_KINDS =
             Set.of(ObjectKind.DATABASE, ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.FUNCTION);
 
     @Override
     public SpecificRecord answer(SpecificRecord call) {
+        try {
+            return lookUp(call);
+        } catch (Refusal refusal) {
+            if (refusal.code() == UNAVAILABLE) {
+                outages.accept(refusal);
+            }
+            if (call instanceof ResolveJar) {
+                return new Rejected(refusal.getMessage());
+            }
+            throw refusal;
+        }
+    }
+
+    private SpecificRecord lookUp(SpecificRecord call) {
         if (call instanceof GetObject get && SQL_KINDS.contains(get.getObject().getKind())) {
             return catalog.object(get.getObject()).map(revealer::reveal).orElseGet(Absent::new);
         } else if (call instanceof ListObjects list) {
@@ -34,20 +56,12 @@ record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer) imple
                     .map(ObjectRef::getName)
                     .toList());
         } else if (call instanceof ResolveJar resolve) {
-            return resolve(resolve.getUri());
+            return LocalJarFiles.of(blobs, catalog.resolve(resolve.getUri()));
         } else if (call instanceof ListFactoryJars) {
             return factoryJars();
         }
         throw new IllegalArgumentException(
                 "Not a question for the catalog: " + call.getSchema().getName());
-    }
-
-    private SpecificRecord resolve(String uri) {
-        try {
-            return LocalJarFiles.of(blobs, catalog.resolve(uri));
-        } catch (Refusal refusal) {
-            return new Rejected(refusal.getMessage());
-        }
     }
 
     private LocalJars factoryJars() {

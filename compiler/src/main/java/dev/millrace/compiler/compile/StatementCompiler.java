@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.avro.specific.SpecificRecord;
 
 /**
@@ -77,7 +78,12 @@ public final class StatementCompiler {
             if (known != null && catalog.agreesWith(known.reads())) {
                 return known;
             }
-            SpecificRecord answer = planner.call(request, new CatalogAnswers(noted, blobs, revealer));
+            var outage = new AtomicReference<Refusal>();
+            SpecificRecord answer = planner.call(request, new CatalogAnswers(noted, blobs, revealer, outage::set));
+            Refusal unreachable = outage.get();
+            if (unreachable != null) {
+                throw unreachable;
+            }
             var plan = new Plan(Scrubbing.scrub(answer, revealer), reads);
             if (plan.isRepeatable()) {
                 repeatable.put(request, plan);

@@ -82,10 +82,10 @@ public final class FlinkPools implements Pools, AutoCloseable {
         processes.close();
     }
 
-    /** Local Flink has no object store plug-ins, so such a directory is one of the fields meant for Kubernetes. */
+    /** Local Flink has only the operator's credentials, so a pool's own bucket is one of the fields meant for Kubernetes. */
     private String localStateRoot(ClusterSpec spec) {
         return spec.stateRoot()
                 .filter(root -> root.startsWith("file:"))
-                .orElseGet(() -> "file:" + settings.stateRoot().toAbsolutePath());
+                .orElseGet(() -> settings.storage().root());
     }
 }

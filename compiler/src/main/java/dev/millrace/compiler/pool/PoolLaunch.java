@@ -33,6 +33,7 @@ record PoolLaunch(String cluster, Launch process, SpecificRecord opening) {
 
     static PoolLaunch shared(PoolSettings settings) {
         var configuration = memory(SHARED_MANAGED_PER_SLOT * settings.slots(), 96 * MB);
+        configuration.putAll(settings.storage().configuration());
         return new PoolLaunch(
                 "The local Flink cluster",
                 launch("pool", List.of("-XX:MaxDirectMemorySize=1g"), settings),
@@ -46,6 +47,7 @@ record PoolLaunch(String cluster, Launch process, SpecificRecord opening) {
         long network = Math.min(Math.max(total / 16, 32 * MB), 1024 * MB);
         var configuration = memory(Math.max(total / 5 / parallelism, MIN_MANAGED_PER_SLOT) * slots, network);
         configuration.putAll(only(DEDICATED_KEYS, spec));
+        configuration.putAll(settings.storage().configuration());
         List<String> options = new ArrayList<>(List.of(
                 "-Xmx" + total * 3 / 5 / MB + "m", "-XX:MaxDirectMemorySize=" + (network + 128 * MB + total / 8)));
         spec.cpu().ifPresent(cpu -> options.add("-XX:ActiveProcessorCount=" + (int) Math.ceil(cpu)));

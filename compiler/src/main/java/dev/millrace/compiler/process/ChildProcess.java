@@ -48,6 +48,13 @@ public final class ChildProcess implements AutoCloseable {
     private static final Set<String> INHERITED_VARIABLES =
             Set.of("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "SystemRoot");
 
+    /**
+     * Ctrl-C and service managers signal a whole process group. A child that ended at once would fail the work that the
+     * service is still finishing, so it ends only when its channel closes.
+     */
+    private static final List<String> IGNORING_STOP_SIGNALS =
+            List.of("/bin/sh", "-c", "trap '' INT TERM HUP; exec \"$@\"", "sh");
+
     /** Flink's serializers reach into these. */
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",
@@ -136,7 +143,8 @@ public final class ChildProcess implements AutoCloseable {
 
     private static List<String> commandLine(List<String> java, Engine engine, Launch launch, Path scratch)
             throws IOException {
-        List<String> command = new ArrayList<>(java);
+        List<String> command = new ArrayList<>(IGNORING_STOP_SIGNALS);
+        command.addAll(java);
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of("-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=" + scratch.toAbsolutePath()));
         command.addAll(launch.jvmOptions());

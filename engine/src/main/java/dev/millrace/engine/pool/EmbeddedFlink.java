@@ -54,6 +54,7 @@ final class EmbeddedFlink implements Flink {
         this.wear = wear;
         this.freeSlots = new Semaphore(open.getSlots());
         MiniClusterConfiguration configuration = LocalConfiguration.of(open);
+        FileSystemPlugins.load(configuration.getConfiguration());
         this.cluster = new HeadlessCluster(configuration, this::onEvent);
         cluster.start();
         this.dispatcher = await(cluster.dispatcher());

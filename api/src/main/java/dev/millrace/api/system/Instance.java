@@ -1,0 +1,48 @@
+package dev.millrace.api.system;
+
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.artifacts.DiskReserve;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.ErrorCode;
+import io.javalin.http.HandlerType;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Supplier;
+
+/**
+ * What is particular to this one of an installation's servers.
+ *
+ * @param servesClients false for one that only compiles
+ * @param metrics in Prometheus' text format
+ */
+public record Instance(boolean servesClients, DiskReserve disk, Supplier<String> metrics) {
+    private static final String METRICS = "/metrics";
+
+    public void addTo(Routes routes) {
+        routes.get(METRICS, Role.INSTALLATION_ADMIN, exchange -> {
+            byte[] text = metrics.get().getBytes(StandardCharsets.UTF_8);
+            exchange.replyBytes("text/plain; version=0.0.4; charset=utf-8", text.length)
+                    .write(text);
+        });
+    }
+
+    /** Call it once the table is complete. */
+    public void restrict(Routes routes) {
+        // Deleting stays possible: it stops jobs and frees space.
+        routes.precede(
+                route -> route.path().startsWith(Routes.BASE)
+                        && (route.method().equals(HandlerType.POST)
+                                || route.method().equals(HandlerType.PUT)),
+                disk::require);
+        if (!servesClients) {
+            routes.precede(
+                    route -> !route.path().startsWith("/health/")
+                            && !route.path().equals(METRICS),
+                    () -> {
+                        throw new Refusal(
+                                ErrorCode.UNSUPPORTED,
+                                "This instance only compiles. Send the request to one that has the role api.");
+                    });
+        }
+    }
+}

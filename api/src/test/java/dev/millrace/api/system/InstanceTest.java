@@ -1,0 +1,49 @@
+package dev.millrace.api.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.artifacts.DiskReserve;
+import dev.millrace.schemas.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InstanceTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFullDiskStopsChangesButNotReadsOrDeletes() throws IOException {
+        assertThat(outcomes(true, Long.MAX_VALUE)).containsExactly("served", "served", "NO_SPACE", "served");
+    }
+
+    @Test
+    void aCompilerServesOnlyItsHealth() throws IOException {
+        assertThat(outcomes(false, 0)).containsExactly("served", "UNSUPPORTED", "UNSUPPORTED", "UNSUPPORTED");
+    }
+
+    /** Of a health check, a GET, a POST and a DELETE. */
+    private List<String> outcomes(boolean servesClients, long reserve) throws IOException {
+        List<String> outcomes = new ArrayList<>();
+        Routes.Handler serve = exchange -> outcomes.add("served");
+        var routes = new Routes();
+        routes.get(Routes.LIVENESS, Role.PUBLIC, serve);
+        routes.get(Routes.ENVIRONMENT, Role.VIEWER, serve);
+        routes.post(Routes.ENVIRONMENT, Role.ADMIN, serve);
+        routes.delete(Routes.ENVIRONMENT, Role.ADMIN, serve);
+        new Instance(servesClients, new DiskReserve(folder, reserve), () -> "").restrict(routes);
+        for (Routes.Route route : routes.all()) {
+            try {
+                route.handler().handle(null);
+            } catch (Refusal refusal) {
+                outcomes.add(refusal.code().name());
+            }
+        }
+        return outcomes;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.app.external;
+
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.millrace.app.broker.KafkaCluster;
+import dev.millrace.app.harness.ServerProcess;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.awaitility.core.ThrowingRunnable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** The external parts, ready, with a bucket and a settings file that names them all. */
+final class Deployment implements AutoCloseable {
+    static final String BUCKET = "millrace";
+
+    final Path folder = Files.createTempDirectory(
+            Files.createDirectories(ServerProcess.HOME.resolve("app/target/servers")), "parts");
+    final ExternalParts parts = ExternalParts.start(folder);
+    final Path settings = folder.resolve("millrace.yaml");
+    final S3Client s3 = S3Client.builder()
+            .endpointOverride(URI.create(parts.storeUrl))
+            .region(Region.US_EAST_1)
+            .forcePathStyle(true)
+            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+            .credentialsProvider(StaticCredentialsProvider.create(
+                    AwsBasicCredentials.create(ExternalParts.ACCESS_KEY, ExternalParts.SECRET_KEY)))
+            .build();
+
+    Deployment() throws IOException {
+        Files.writeString(settings, """
+                kafka:
+                  bootstrap-servers: 127.0.0.1:%d
+                  topic-prefix: acme.
+                  partitions: 2
+                  property:
+                    security.protocol: SASL_PLAINTEXT
+                    sasl.mechanism: PLAIN
+                    sasl.jaas.config: %s
+                blob-store: s3://millrace/blobs
+                s3: {endpoint: "%s", region: us-east-1, access-key: %s, secret-key: %s}
+                job-state-dir: s3://millrace/local
+                secret-key-file: %s
+                pool-java-option: [-XX:TieredStopAtLevel=1]
+                log-format: json
+                flink:
+                  plugins-dir: %s
+                  filesystem:
+                %s""".formatted(
+                        parts.saslPort,
+                        ExternalParts.jaas(ExternalParts.KAFKA_PASSWORD),
+                        parts.storeUrl,
+                        ExternalParts.ACCESS_KEY,
+                        ExternalParts.SECRET_KEY,
+                        folder.resolve("secret.key"),
+                        ChildProcesses.FLINK_PLUGINS,
+                        parts.flinkStoreSettings().indent(4)));
+        eventually(() -> s3.createBucket(request -> request.bucket(BUCKET)));
+        eventually(() -> kafka(ExternalParts.KAFKA_PASSWORD).close());
+    }
+
+    Admin kafka(String password) throws InterruptedException {
+        return KafkaCluster.connect(Map.of(
+                "bootstrap.servers",
+                "127.0.0.1:" + parts.saslPort,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                ExternalParts.jaas(password)));
+    }
+
+    List<String> objects(String prefix) {
+        return s3.listObjectsV2(request -> request.bucket(BUCKET).prefix(prefix)).contents().stream()
+                .map(S3Object::key)
+                .toList();
+    }
+
+    void restartStore() throws IOException {
+        parts.startStore();
+        eventually(() -> objects("blobs/"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        s3.close();
+        parts.close();
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    private static void eventually(ThrowingRunnable attempt) {
+        await().atMost(Duration.ofSeconds(90))
+                .pollInSameThread()
+                .ignoreExceptions()
+                .untilAsserted(attempt);
+    }
+}

@@ -1,0 +1,226 @@
+package dev.millrace.app.external;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hashing;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Http;
+import dev.millrace.app.harness.Jars;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Submitted;
+import dev.millrace.app.harness.Topic;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.artifacts.FolderBlobStore;
+import dev.millrace.artifacts.S3BlobStore;
+import dev.millrace.artifacts.S3Settings;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.core.sync.RequestBody;
+
+/** Millrace on somebody else's Kafka, S3 and Flink. The tests that disturb those, or stop it, come last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ExternalPartsIT {
+    private static Deployment deployment;
+    private static ServerProcess server;
+    private static Env env;
+
+    @BeforeAll
+    static void start() throws IOException {
+        deployment = new Deployment();
+        server = new ServerProcess("--config", deployment.settings.toString());
+        env = server.newEnvironment();
+        env.register("tag", Jars.TAG, env.upload("tag.jar", Jars.tag("s3")));
+        env.createPool(
+                "session",
+                "SHARED",
+                Map.of(
+                        "restAddress", deployment.parts.flinkUrl(),
+                        "flinkConfiguration", Map.of("execution.checkpointing.dir", "s3://millrace/session")));
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        if (server != null) {
+            server.close();
+        }
+        deployment.close();
+    }
+
+    @Order(1)
+    @ParameterizedTest
+    @CsvSource({"pool, local/", "session, session/"})
+    void anInsertStopsAndResumesWithItsStateInTheStore(String pool, String statePrefix) {
+        Topic in = topic().write(List.of("a", "b"));
+        Topic out = topic();
+        String table =
+                "CREATE TABLE %s_%s (s STRING) WITH ('connector'='kafka', 'format'='raw', 'scan.startup.mode'='earliest-offset', %s)";
+        env.rows(table.formatted(pool, "in", in.options()));
+        env.rows(table.formatted(pool, "out", out.options()));
+
+        Submitted insert = env.submit(
+                "INSERT INTO %1$s_out SELECT tag(s) FROM %1$s_in".formatted(pool), Map.of("computePoolName", pool));
+        insert.reach("RUNNING");
+        out.read(values -> values.size() >= 2);
+        insert.change(Map.of("stopped", true)).ok();
+        insert.reach("STOPPED");
+        assertThat(deployment.objects(statePrefix)).anyMatch(key -> key.matches(".*/stop/.*/_metadata"));
+
+        in.write(List.of("c"));
+        insert.change(Map.of("stopped", false)).ok();
+        assertThat(out.read(values -> values.contains("c-s3"))).containsExactly("a-s3", "b-s3", "c-s3");
+        insert.http().call("DELETE", "", null).ok();
+    }
+
+    @Order(2)
+    @Test
+    void theLogAndTheBytesAreWhereTheSettingsSay() throws Exception {
+        try (var kafka = deployment.kafka(ExternalParts.KAFKA_PASSWORD)) {
+            assertThat(kafka.listTopics().names().get())
+                    .contains("acme.catalog-events")
+                    .noneMatch(name -> name.startsWith("millrace"));
+        }
+        assertThat(deployment.objects("blobs/")).containsExactly("blobs/" + digestOf(Jars.tag("s3")));
+        assertThat(server.dataFolder().resolve("kafka")).doesNotExist();
+    }
+
+    @Order(2)
+    @Test
+    void aWrongPasswordIsOneLineThatDoesNotHoldIt() {
+        assertThatThrownBy(() -> deployment.kafka("hunter3").close())
+                .hasMessageContainingAll("Cannot use Kafka at 127.0.0.1", "Invalid username or password")
+                .hasMessageNotContaining("hunter");
+        assertThatThrownBy(() -> store("s3://millrace/x", "hunter3"))
+                .hasMessageContaining("s3://millrace/x/ cannot be used: it answers 403");
+        assertThatThrownBy(() -> store("s3://other", ExternalParts.SECRET_KEY)).hasMessageContaining("NoSuchBucket");
+    }
+
+    @Order(2)
+    @Test
+    void anObjectIsUsedOnlyIfItsBytesHaveItsName() throws IOException {
+        var store = store("s3://millrace/direct/", ExternalParts.SECRET_KEY);
+        String digest = digestOf("abc".getBytes(UTF_8));
+        assertThat(store.exists(digest)).isFalse();
+
+        put("direct/" + digest, "abd");
+        assertThat(store.localFile(digest)).isEmpty();
+        put("direct/" + digest, "abc");
+        assertThat(store.localFile(digest).orElseThrow()).hasContent("abc");
+        assertThat(store.list()).singleElement().returns(digest, blob -> blob.digest());
+        put("direct/" + digest, "abcd");
+        assertThat(store.matches(digest)).as("although a good copy is at hand").isFalse();
+
+        store.delete(digest);
+        assertThat(store.localFile(digest)).isEmpty();
+    }
+
+    @Order(3)
+    @Test
+    void whileTheStoreIsDownUploadsAreRefusedAndStatementsWait() throws IOException {
+        env.table("words", "s STRING", "x");
+        Files.delete(server.dataFolder().resolve("scratch/blobs/" + digestOf(Jars.tag("s3"))));
+        byte[] next = Jars.tag("next");
+        deployment.parts.stopStore();
+
+        assertThat(env.send("POST", "next.jar", next).error(503)).contains("The blob store s3://millrace/blobs/");
+        var query = CompletableFuture.supplyAsync(() -> env.rows("SELECT tag(s) FROM words"));
+        Wait.until(
+                "a compile that misses the store",
+                () -> query.isDone() || server.output().contains("blob store"));
+        deployment.restartStore();
+
+        assertThat(query.join()).containsExactly("x-s3");
+        assertThat(env.send("POST", "next.jar", next).ok().at("/status/version").asInt())
+                .isEqualTo(1);
+    }
+
+    @Order(4)
+    @Test
+    void aSignalToEveryProcessLetsARequestInFlightFinishAndLogsNothing() throws IOException {
+        String before = server.output();
+        byte[] body = Http.JSON.writeValueAsBytes(Env.resource(
+                "Statement", "last", Map.of("statement", "CREATE VIEW last_view AS SELECT tag(s) AS t FROM words")));
+        URI url = URI.create(env.http().base() + "/statements");
+        try (var socket = new Socket(url.getHost(), url.getPort())) {
+            socket.setSoTimeout(60_000);
+            socket.getOutputStream()
+                    .write(
+                            "POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\nExpect: 100-continue\r\nConnection: close\r\n\r\n"
+                                    .formatted(url.getPath(), url.getAuthority(), body.length)
+                                    .getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .isEqualTo("HTTP/1.1 100");
+
+            List<ProcessHandle> children = server.children("dev.millrace.engine");
+            children.forEach(ProcessHandle::destroy);
+            var stopped = CompletableFuture.runAsync(server::stop);
+            Wait.until(
+                    "readiness to drop",
+                    () -> server.http().call("GET", "/health/ready", null).status() == 503);
+            socket.getOutputStream().write(body);
+
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .contains("\"phase\":\"COMPLETED\"");
+            stopped.join();
+        }
+        assertThat(server.output()).isEqualTo(before).doesNotContain("hunter2");
+        assertThat(Http.JSON
+                        .readTree(before.lines().findFirst().orElseThrow())
+                        .path("formattedMessage")
+                        .asText())
+                .startsWith("Millrace is ready at http://127.0.0.1:");
+    }
+
+    @Order(5)
+    @Test
+    void anApiOnlyInstanceOnAFullDiskServesTheLogAndRefusesChanges() throws IOException {
+        try (var api = new ServerProcess(
+                "--config", deployment.settings.toString(), "--roles=api", "--min-free-mb=" + Integer.MAX_VALUE)) {
+            Http http = api.http().under("/cmf/api/v1/environments/" + env.name());
+
+            assertThat(http.get("/artifacts/tag.jar").at("/status/phase").asText())
+                    .isEqualTo("READY");
+            assertThat(http.call("POST", "/compute-pools", Env.resource("ComputePool", "p", Map.of()))
+                            .error(507))
+                    .contains("nearly full");
+            assertThat(api.children("PoolMain")).isEmpty();
+        }
+    }
+
+    private static Topic topic() {
+        return new Topic("127.0.0.1:" + deployment.parts.plainPort, Env.uniqueName("t"));
+    }
+
+    private static S3BlobStore store(String location, String secretKey) throws IOException {
+        var settings = new S3Settings(
+                Optional.of(URI.create(deployment.parts.storeUrl)),
+                Optional.of("us-east-1"),
+                true,
+                Optional.of(new S3Settings.Keys(ExternalParts.ACCESS_KEY, secretKey)));
+        return new S3BlobStore(
+                location, settings, new FolderBlobStore(Files.createTempDirectory(deployment.folder, "copies")));
+    }
+
+    private static void put(String key, String content) {
+        deployment.s3.putObject(request -> request.bucket(Deployment.BUCKET).key(key), RequestBody.fromString(content));
+    }
+
+    private static String digestOf(byte[] bytes) {
+        return Hashing.sha256().hashBytes(bytes).toString();
+    }
+}
