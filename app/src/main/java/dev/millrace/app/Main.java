@@ -1,10 +1,10 @@
 package dev.millrace.app;
 
-import dev.millrace.app.doctor.DoctorCommand;
 import dev.millrace.app.audit.AuditCommand;
 import dev.millrace.app.audit.BackupCommand;
 import dev.millrace.app.audit.RestoreCommand;
 import dev.millrace.app.demo.DemoCommand;
+import dev.millrace.app.doctor.DoctorCommand;
 import dev.millrace.app.serve.ServeCommand;
 import dev.millrace.app.settings.Settings;
 import dev.millrace.schemas.Binary;

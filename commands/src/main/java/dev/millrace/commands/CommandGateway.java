@@ -241,8 +241,8 @@ public final class CommandGateway implements AutoCloseable {
         Optional<Reply> reply = awaitReply(command);
         timers.forEach(timer -> timer.accept(reply, System.nanoTime() - start));
         return reply.orElseThrow(() -> new Refusal(
-                        UNAVAILABLE,
-                        "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."
-                                .formatted(REPLY_LIMIT.toSeconds(), command.getId())));
+                UNAVAILABLE,
+                "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."
+                        .formatted(REPLY_LIMIT.toSeconds(), command.getId())));
     }
 }

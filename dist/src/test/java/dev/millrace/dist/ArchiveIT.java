@@ -33,10 +33,14 @@ class ArchiveIT {
         builder.environment().keySet().removeIf(name -> !name.equals("PATH"));
         builder.environment()
                 .putAll(Map.of(
-                        "JAVA_HOME", System.getProperty("java.home"),
-                        "MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1",
-                        "MILLRACE_POOL_JAVA_OPTION", "-XX:TieredStopAtLevel=1",
-                        "MILLRACE_PORT", String.valueOf(freePort())));
+                        "JAVA_HOME",
+                        System.getProperty("java.home"),
+                        "MILLRACE_JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1",
+                        "MILLRACE_POOL_JAVA_OPTION",
+                        "-XX:TieredStopAtLevel=1",
+                        "MILLRACE_PORT",
+                        String.valueOf(freePort())));
 
         Process demo = builder.start();
         try {

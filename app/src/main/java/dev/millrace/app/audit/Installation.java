@@ -1,6 +1,5 @@
 package dev.millrace.app.audit;
 
-import java.util.function.Supplier;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.millrace.app.CommandFailure;
@@ -13,6 +12,7 @@ import dev.millrace.schemas.Topics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 

@@ -1,16 +1,15 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.app.serve.BlobStoreOptions;
-import dev.millrace.artifacts.BlobStore;
-import picocli.CommandLine.Mixin;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.broker.Ports;
+import dev.millrace.app.serve.BlobStoreOptions;
 import dev.millrace.app.serve.DataFolder;
 import dev.millrace.app.serve.Resources;
+import dev.millrace.artifacts.BlobStore;
 import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.LogReader;
 import dev.millrace.schemas.Refusal;
@@ -28,6 +27,7 @@ import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Says where an installation's topics and blobs are. */

@@ -56,7 +56,8 @@ public final class Metrics implements AutoCloseable {
         var timers = timers("millrace.command", "Time from sending a command until its effect can be read");
         commands.onAnswered((reply, nanos) -> timers.withTag(
                         "outcome",
-                        reply.map(found -> found.getProblem() == null ? "accepted" : "refused").orElse("unknown"))
+                        reply.map(found -> found.getProblem() == null ? "accepted" : "refused")
+                                .orElse("unknown"))
                 .record(nanos, TimeUnit.NANOSECONDS));
     }
 

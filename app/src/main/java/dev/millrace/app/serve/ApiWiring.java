@@ -1,10 +1,10 @@
 package dev.millrace.app.serve;
 
-import dev.millrace.api.system.Instance;
-import dev.millrace.app.metrics.Metrics;
 import dev.millrace.api.ApiServer;
 import dev.millrace.api.ApiSettings;
 import dev.millrace.api.Backend;
+import dev.millrace.api.system.Instance;
+import dev.millrace.app.metrics.Metrics;
 import dev.millrace.projections.Projections;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,19 +2,19 @@ package dev.millrace.app.serve;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.UUID;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.FolderBlobStore;
 import dev.millrace.artifacts.S3BlobStore;
 import dev.millrace.artifacts.S3Settings;
 import dev.millrace.schemas.Refusal;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -65,7 +65,8 @@ public final class BlobStoreOptions {
         try {
             Path scratch = Files.createTempDirectory("millrace");
             resources.add(() -> MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE));
-            return open(DataFolder.blobsIn(dataFolder), scratch, UUID.randomUUID().toString(), 0);
+            return open(
+                    DataFolder.blobsIn(dataFolder), scratch, UUID.randomUUID().toString(), 0);
         } catch (IOException e) {
             throw new CommandFailure("Cannot make a temporary folder: " + e, e);
         }

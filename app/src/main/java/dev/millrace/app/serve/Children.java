@@ -29,7 +29,8 @@ record Children(PlannerPool planner, Optional<FlinkPools> pools, ResultServer re
         FlinkPools pools = resources.add(new FlinkPools(
                 engine,
                 options.pools.pools(
-                        options.storage.jobStorage(data.jobState()), options.kafka.cluster().isPresent()),
+                        options.storage.jobStorage(data.jobState()),
+                        options.kafka.cluster().isPresent()),
                 results,
                 logs));
         pools.start();

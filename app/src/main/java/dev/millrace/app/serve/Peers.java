@@ -17,11 +17,7 @@ record Peers(String address, RunOutput output) {
         String address = "";
         if (options.kafka.cluster().isPresent() && children.pools().isPresent()) {
             var server = new PeerServer(
-                    options.pools.peerBind(),
-                    options.pools.results().advertisedHost(),
-                    results,
-                    children.logs(),
-                    secrets);
+                    options.pools.peerBind(), options.pools.advertisedHost(), results, children.logs(), secrets);
             address = resources.add(server).address();
         }
         return new Peers(address, resources.add(new RunOutput(address, results, children.logs(), secrets)));

@@ -70,15 +70,19 @@ final class PoolOptions {
         return new PoolSettings(storage, slots, maxDedicated, options);
     }
 
-    ResultServer.Settings results() {
+    String advertisedHost() {
         if (resultsHost == null && resultsBind.isAnyLocalAddress()) {
             throw new CommandFailure(
                     "--results-bind names no one address. Say with --results-host where Flink finds it.");
         }
+        return resultsHost == null ? resultsBind.getHostAddress() : resultsHost;
+    }
+
+    ResultServer.Settings results() {
         return new ResultServer.Settings(
                 new InetSocketAddress(
                         resultsBind, resultsPort == 0 ? 0 : Server.requireFree(resultsPort, "--results-port")),
-                resultsHost == null ? resultsBind.getHostAddress() : resultsHost,
+                advertisedHost(),
                 ResultServer.Settings.defaultMaxBytes());
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
+import dev.millrace.app.doctor.Doctor;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
 import dev.millrace.app.harness.Jars;
@@ -127,6 +128,24 @@ class ExternalPartsIT {
 
         store.delete(digest);
         assertThat(store.localFile(digest)).isEmpty();
+    }
+
+    @Order(2)
+    @Test
+    void theDoctorFindsEveryPartAndNamesOneThatIsNot() {
+        String[] flags = {"--config=" + deployment.settings, "--data-dir=" + server.dataFolder()};
+        Doctor well = Doctor.run(flags);
+        assertThat(well.lines())
+                .allMatch(line -> line.startsWith("ok"))
+                .anyMatch(line -> line.contains("of 2 slots free"));
+        assertThat(well.exitCode()).isZero();
+
+        env.createPool("mistaken", "SHARED", Map.of("restAddress", deployment.parts.storeUrl));
+        assertThat(Doctor.run(flags).lines())
+                .filteredOn(line -> line.startsWith("FAIL"))
+                .singleElement()
+                .asString()
+                .contains("/mistaken) does not answer as Flink does");
     }
 
     @Order(3)

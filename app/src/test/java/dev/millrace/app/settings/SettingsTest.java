@@ -90,8 +90,7 @@ class SettingsTest {
 
     @Test
     void aFileIsReadAsEditorsSaveIt() throws IOException {
-        run(
-                "\uFEFF" + """
+        run("\uFEFF" + """
                 # ours
                 cmf:
                   sql.classAllowlist: [a., b.] # two
@@ -100,8 +99,7 @@ class SettingsTest {
                 java-option:
                   - -Xa
                   - -Db=c,d
-                """.replace("\n", "\r\n"),
-                Map.of());
+                """.replace("\n", "\r\n"), Map.of());
 
         assertThat(serve.allowlist).isEqualTo("a.,b.");
         assertThat(serve.data).isEqualTo("données");

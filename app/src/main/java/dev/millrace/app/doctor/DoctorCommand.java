@@ -1,0 +1,70 @@
+package dev.millrace.app.doctor;
+
+import dev.millrace.app.CommandFailure;
+import dev.millrace.app.serve.Premises;
+import dev.millrace.app.serve.ServeOptions;
+import dev.millrace.commands.secret.KeyFile;
+import dev.millrace.projections.audit.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "doctor", description = "Check all that a server with the same settings needs. It may be running.")
+public final class DoctorCommand implements Callable<Integer> {
+    @Mixin
+    private final ServeOptions options = new ServeOptions();
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public Integer call() {
+        var report = new Report(spec.commandLine().getOut());
+        var premises = new Premises(options);
+        boolean valid = report.check("Settings", () -> {
+            premises.validate();
+            return "They agree with each other.";
+        });
+        if (valid) {
+            report.check("Java", DoctorCommand::java);
+            new StorageChecks(premises).run(report);
+            Optional<Replay> catalogs = new LogChecks(premises).run(report);
+            report.check("Key", () -> key(premises));
+            catalogs.ifPresent(found -> FlinkChecks.run(found, report));
+        }
+        return report.passed() ? 0 : 1;
+    }
+
+    /** This code would not have loaded on a Java that is too old. */
+    private static String java() {
+        Path home = Path.of(System.getProperty("java.home"));
+        for (String module : new String[] {"java.sql", "java.management", "jdk.unsupported"}) {
+            if (ModuleLayer.boot().findModule(module).isEmpty()) {
+                throw new CommandFailure(
+                        "%s lacks the module %s, which Flink needs. Use a full JDK.".formatted(home, module));
+            }
+        }
+        return "%s in %s. Functions can be built for --release %d or lower."
+                .formatted(Runtime.version(), home, Runtime.version().feature());
+    }
+
+    private static String key(Premises premises) {
+        Path file = premises.keyFile();
+        if (Files.notExists(file)) {
+            StorageChecks.writable(file.toAbsolutePath());
+            return "%s will be made at the first start.".formatted(file);
+        }
+        try {
+            KeyFile.open(file);
+        } catch (IOException e) {
+            throw new CommandFailure("Cannot use the key file %s: %s".formatted(file, e), e);
+        }
+        return "%s can be read.".formatted(file);
+    }
+}

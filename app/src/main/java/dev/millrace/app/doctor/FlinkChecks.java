@@ -1,0 +1,86 @@
+package dev.millrace.app.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.commands.pool.ClusterSpec;
+import dev.millrace.projections.audit.Replay;
+import dev.millrace.schemas.catalog.ComputePool;
+import dev.millrace.schemas.catalog.PoolType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.net.ssl.SSLException;
+
+/** Checks each session cluster that a compute pool names. */
+final class FlinkChecks {
+    /** A plan is made of serialised Flink classes, which differ between releases. */
+    private static final String RELEASE = "2.2";
+
+    private static final int ANSWER_LIMIT_MS = 5_000;
+    private static final int MAX_ANSWER_BYTES = 64 << 10;
+
+    private FlinkChecks() {}
+
+    static void run(Replay catalogs, Report report) {
+        Map<URI, String> firstPools = new TreeMap<>();
+        for (String environment : catalogs.environments()) {
+            for (ComputePool pool : catalogs.history(environment).latest().pools()) {
+                if (pool.getSpec().getType() == PoolType.SHARED) {
+                    ClusterSpec.parse(pool.getSpec().getClusterSpec())
+                            .restAddress()
+                            .ifPresent(address -> firstPools.putIfAbsent(address, environment + "/" + pool.getName()));
+                }
+            }
+        }
+        if (firstPools.isEmpty()) {
+            report.skip("Flink", "No compute pool names a session cluster.");
+        }
+        firstPools.forEach((address, pool) -> check(address, "%s (pool %s)".formatted(address, pool), report));
+    }
+
+    private static void check(URI address, String cluster, Report report) {
+        try {
+            JsonNode overview = overview(address);
+            if (report.check("Flink", () -> describe(cluster, overview))
+                    && overview.path("slots-total").asInt() == 0) {
+                report.warn("Flink", cluster + " has no TaskManager. Jobs will wait, unless it starts them on demand.");
+            }
+        } catch (SSLException e) {
+            report.warn(
+                    "Flink", cluster + " listens, but needs the pool's own TLS settings, which are not tried here.");
+        } catch (IOException e) {
+            report.check("Flink", () -> {
+                throw new CommandFailure("%s does not answer as Flink does: %s.".formatted(cluster, e), e);
+            });
+        }
+    }
+
+    private static String describe(String cluster, JsonNode overview) {
+        String version = overview.path("flink-version").asText("of an unknown version");
+        if (!version.startsWith(RELEASE + ".")) {
+            throw new CommandFailure(
+                    "%s runs Flink %s, and Millrace plans for %s.".formatted(cluster, version, RELEASE));
+        }
+        return "%s runs Flink %s, with %d of %d slots free."
+                .formatted(
+                        cluster,
+                        version,
+                        overview.path("slots-available").asInt(),
+                        overview.path("slots-total").asInt());
+    }
+
+    private static JsonNode overview(URI address) throws IOException {
+        var connection =
+                (HttpURLConnection) URI.create(address + "/overview").toURL().openConnection();
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(ANSWER_LIMIT_MS);
+        connection.setReadTimeout(ANSWER_LIMIT_MS);
+        try (InputStream answer = connection.getInputStream()) {
+            return new ObjectMapper().readTree(answer.readNBytes(MAX_ANSWER_BYTES));
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.app.doctor;
+
+import com.google.common.collect.Sets;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.app.broker.KafkaCluster;
+import dev.millrace.app.serve.Premises;
+import dev.millrace.projections.audit.Replay;
+import dev.millrace.projections.log.Log;
+import dev.millrace.projections.log.LogReader;
+import dev.millrace.projections.log.LogSettings;
+import dev.millrace.projections.store.BrokenLogException;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+
+/** Checks the Kafka cluster and the log's topics. It creates none. */
+final class LogChecks {
+    /** Kafka makes its own topics on first use, and with too few brokers for them clients wait for ever. */
+    private static final List<String> INTERNAL_REPLICAS =
+            List.of("offsets.topic.replication.factor", "transaction.state.log.replication.factor");
+
+    private final Premises premises;
+    private Optional<Replay> catalogs = Optional.empty();
+
+    LogChecks(Premises premises) {
+        this.premises = premises;
+    }
+
+    /** Returns the catalogs, if there is a log and it can be read. */
+    Optional<Replay> run(Report report) {
+        Optional<LogSettings> log;
+        try {
+            log = premises.log();
+        } catch (IOException unreadableDataFolder) {
+            log = Optional.empty();
+        }
+        log.ifPresentOrElse(
+                settings -> {
+                    if (report.check("Kafka", () -> cluster(settings))) {
+                        report.check("Topics", () -> topics(settings, report));
+                    }
+                },
+                () -> report.skip(
+                        "Kafka", "The broker is embedded. Its topics and pools are checked while the server runs."));
+        return catalogs;
+    }
+
+    private static String cluster(LogSettings log) throws ExecutionException, InterruptedException {
+        try (Admin admin = KafkaCluster.connect(log.clientProperties())) {
+            Collection<Node> brokers = admin.describeCluster().nodes().get();
+            for (ConfigEntry setting :
+                    settingsOf(admin, brokers.iterator().next()).entries()) {
+                if (INTERNAL_REPLICAS.contains(setting.name()) && Integer.parseInt(setting.value()) > brokers.size()) {
+                    throw new CommandFailure("The brokers' %s is %s, but %d of them are up. Start more, or lower it."
+                            .formatted(setting.name(), setting.value(), brokers.size()));
+                }
+            }
+            return "%s answers. Brokers: %d."
+                    .formatted(log.clientProperties().get("bootstrap.servers"), brokers.size());
+        }
+    }
+
+    private static Config settingsOf(Admin admin, Node broker) throws ExecutionException, InterruptedException {
+        var resource = new ConfigResource(ConfigResource.Type.BROKER, broker.idString());
+        try {
+            return admin.describeConfigs(List.of(resource))
+                    .all()
+                    .get()
+                    .values()
+                    .iterator()
+                    .next();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof AuthorizationException) {
+                return new Config(List.of()); // Millrace itself does not need this right.
+            }
+            throw e;
+        }
+    }
+
+    private String topics(LogSettings settings, Report report) throws ExecutionException, InterruptedException {
+        Set<String> names = new TreeSet<>(settings.topics().partitioned());
+        names.add(settings.topics().manifest());
+        try (Admin admin = KafkaCluster.connect(settings.clientProperties())) {
+            Set<String> missing =
+                    Sets.difference(names, admin.listTopics().names().get());
+            if (missing.equals(names)) {
+                return "There are no %s* yet. The first start creates them, with %d partitions."
+                        .formatted(settings.topics().prefix(), settings.partitions());
+            }
+            if (!missing.isEmpty()) {
+                throw new CommandFailure(
+                        "The log lacks %s. Check the ACLs, or restore a backup to new topics.".formatted(missing));
+            }
+            checkReplicas(admin, names, report);
+        }
+        try (Log log = Log.open(settings)) {
+            log.integrity().check();
+            catalogs = Optional.of(readCatalogs(settings, report));
+            return "%s* are whole and keep their events for ever. Partitions: %d."
+                    .formatted(settings.topics().prefix(), log.partitions().size());
+        }
+    }
+
+    private static void checkReplicas(Admin admin, Set<String> names, Report report)
+            throws ExecutionException, InterruptedException {
+        int wanted = Math.min(3, admin.describeCluster().nodes().get().size());
+        admin.describeTopics(names).allTopicNames().get().forEach((name, topic) -> {
+            for (TopicPartitionInfo partition : topic.partitions()) {
+                int inSync = partition.isr().size();
+                if (inSync < Math.max(wanted, partition.replicas().size())) {
+                    report.warn(
+                            "Topics",
+                            "%s-%d has %d of %d replicas in sync. Give it %d."
+                                    .formatted(
+                                            name,
+                                            partition.partition(),
+                                            inSync,
+                                            partition.replicas().size(),
+                                            Math.max(
+                                                    wanted, partition.replicas().size())));
+                    return;
+                }
+            }
+        });
+    }
+
+    private static Replay readCatalogs(LogSettings settings, Report report) {
+        var replay = new Replay();
+        Set<String> broken = new TreeSet<>();
+        try (var reader = new LogReader(settings.clientProperties())) {
+            reader.read(settings.topics().catalogEvents(), record -> {
+                try {
+                    replay.append(Replay.decode(record.key(), record.value()), record.value());
+                } catch (BrokenLogException e) {
+                    broken.add(record.topic() + "-" + record.partition());
+                }
+                return true;
+            });
+        }
+        if (!broken.isEmpty()) {
+            report.warn(
+                    "Topics",
+                    "%s holds records that are no events. millrace audit verify names them.".formatted(broken));
+        }
+        return replay;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.app.serve;
+
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.artifacts.DiskReserve;
+import dev.millrace.compiler.pool.JobStorage;
+import dev.millrace.projections.log.LogSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What a server with these settings stands on, for a command that looks at it without locking the data folder. */
+public record Premises(ServeOptions options) {
+    /** Fails as the server would on settings that contradict each other. */
+    public void validate() {
+        options.kafka.topics();
+        options.kafka.partitions();
+        options.pools.advertisedHost();
+    }
+
+    public Path dataFolder() {
+        return options.dataFolder.toAbsolutePath().normalize();
+    }
+
+    public DiskReserve reserve(Path folder) {
+        return options.storage.reserve(folder);
+    }
+
+    /** Empty for the embedded broker of a server that is not running. */
+    public Optional<LogSettings> log() throws IOException {
+        KafkaOptions kafka = options.kafka;
+        Optional<String> address = kafka.cluster().isPresent()
+                ? kafka.cluster()
+                : DataFolder.runningIn(dataFolder()).map(DataFolder.Addresses::bootstrapServers);
+        return address.map(found -> new LogSettings(
+                kafka.clientProperties(found), kafka.topics(), kafka.partitions(), "visitor", dataFolder()));
+    }
+
+    /** Empty if it is the data folder's. */
+    public Optional<BlobStore> sharedBlobs(Resources resources) {
+        BlobStoreOptions blobs = options.storage.blobs;
+        return blobs.location().map(named -> blobs.openForTool(dataFolder(), resources));
+    }
+
+    public JobStorage jobStorage() {
+        return options.storage.jobStorage(DataFolder.jobStateIn(dataFolder()));
+    }
+
+    public Path keyFile() {
+        return Objects.requireNonNullElse(options.storage.secretKeyFile, DataFolder.secretKeyIn(dataFolder()));
+    }
+}
