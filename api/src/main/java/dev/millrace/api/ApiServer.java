@@ -1,8 +1,14 @@
 package dev.millrace.api;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.millrace.api.access.GrantRoutes;
+import dev.millrace.api.access.LoginRoutes;
+import dev.millrace.api.access.TokenRoutes;
 import dev.millrace.api.artifact.ArtifactRoutes;
 import dev.millrace.api.audit.AuditRoutes;
 import dev.millrace.api.audit.LineageRoutes;
+import dev.millrace.api.artifact.PurgeRoutes;
 import dev.millrace.api.catalog.CatalogRoutes;
 import dev.millrace.api.catalog.FunctionRoutes;
 import dev.millrace.api.environment.EnvironmentRoutes;
@@ -12,6 +18,8 @@ import dev.millrace.api.http.HttpServer;
 import dev.millrace.api.http.LogAccess;
 import dev.millrace.api.http.Routes;
 import dev.millrace.api.registry.RegistryRoutes;
+import dev.millrace.api.secret.MappingRoutes;
+import dev.millrace.api.secret.SecretRoutes;
 import dev.millrace.api.statement.DiagnosticRoutes;
 import dev.millrace.api.statement.ResultRoutes;
 import dev.millrace.api.statement.SavepointRoutes;
@@ -28,11 +36,14 @@ public final class ApiServer implements AutoCloseable {
     }
 
     public static ApiServer start(ApiSettings settings, Backend backend) {
+        checkArgument(
+                settings.access().login() || settings.address().getAddress().isLoopbackAddress(),
+                "Without a login, the API listens on loopback only");
         Routes routes = routes(settings, backend);
         new RegistryRoutes(backend.projections()::topics).addTo(routes);
         UnsupportedRoutes.addTo(routes);
-        backend.instance().restrict(routes);
-        return new ApiServer(new HttpServer(settings.address(), routes, backend.ready(), backend.staleness()));
+backend.instance().restrict(routes);
+return new ApiServer(new HttpServer(settings.address(), settings.access().tls(), settings.access().gate(backend.projections().state()), routes, backend.ready(), backend.staleness()));
     }
 
     public int port() {
@@ -60,6 +71,12 @@ public final class ApiServer implements AutoCloseable {
         new LineageRoutes(log).addTo(routes);
         new PoolRoutes(log).addTo(routes);
         new EnvironmentRoutes(log).addTo(routes);
+        new PurgeRoutes(log, backend.collector()).addTo(routes);
+        new LoginRoutes(log, settings.access()).addTo(routes);
+        new GrantRoutes(log).addTo(routes);
+        new TokenRoutes(log).addTo(routes);
+        new SecretRoutes(log).addTo(routes);
+        new MappingRoutes(log).addTo(routes);
         SystemRoutes.addTo(routes);
         backend.instance().addTo(routes);
         return routes;

@@ -1,5 +1,6 @@
 package dev.millrace.api;
 
+import dev.millrace.api.access.Access;
 import java.net.InetSocketAddress;
 
 /**
@@ -8,6 +9,6 @@ import java.net.InetSocketAddress;
  * @param address port 0 takes a free one
  * @param maxUploadBytes the size of the largest artifact
  */
-public record ApiSettings(InetSocketAddress address, long maxUploadBytes) {
+public record ApiSettings(InetSocketAddress address, long maxUploadBytes, Access access) {
     public static final long DEFAULT_MAX_UPLOAD_BYTES = 500L << 20;
 }

@@ -3,6 +3,7 @@ package dev.millrace.api;
 import dev.millrace.api.system.Instance;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
+import dev.millrace.commands.blob.BlobCollector;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.projections.Projections;
@@ -21,7 +22,8 @@ public record Backend(
         Projections projections,
         Secrets secrets,
         BlobStore blobs,
-        RunOutput output,
-        Instance instance,
+BlobCollector collector,
+RunOutput output,
+Instance instance,
         BooleanSupplier ready,
         Supplier<Optional<String>> staleness) {}

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.millrace.api.system.Instance;
+import dev.millrace.api.access.Access;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -34,9 +35,9 @@ class OpenApiTest {
                         described.add(String.join(" ", method.toUpperCase(Locale.ROOT), path, role));
                     }
                 }));
-        var unused = new Backend(null, null, null, null, null, new Instance(true, null, null), () -> false, null);
+        var unused = new Backend(null, null, null, null, null, null, new Instance(true, null, null), () -> false, null);
 
-        assertThat(ApiServer.routes(new ApiSettings(new InetSocketAddress(0), 0), unused)
+        assertThat(ApiServer.routes(new ApiSettings(new InetSocketAddress(0), 0, Access.LOCAL), unused)
                         .all())
                 .map(route -> String.join(
                         " ", route.method().name(), route.path(), route.role().name()))

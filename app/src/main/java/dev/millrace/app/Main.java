@@ -3,6 +3,9 @@ package dev.millrace.app;
 import dev.millrace.app.audit.AuditCommand;
 import dev.millrace.app.audit.BackupCommand;
 import dev.millrace.app.audit.RestoreCommand;
+import dev.millrace.app.access.KeyCommand;
+import dev.millrace.app.access.RoleCommand;
+import dev.millrace.app.access.TokenCommand;
 import dev.millrace.app.demo.DemoCommand;
 import dev.millrace.app.doctor.DoctorCommand;
 import dev.millrace.app.serve.ServeCommand;
@@ -21,7 +24,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             DemoCommand.class,
             DoctorCommand.class,
-            AuditCommand.class,
+            TokenCommand.class, RoleCommand.class, KeyCommand.class, AuditCommand.class,
             BackupCommand.class,
             RestoreCommand.class
         })

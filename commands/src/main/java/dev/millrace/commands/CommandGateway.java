@@ -8,6 +8,7 @@ import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.admission.Admission;
 import dev.millrace.commands.admission.Names;
+import dev.millrace.commands.admission.Senders;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;
@@ -37,6 +38,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -90,7 +92,7 @@ public final class CommandGateway implements AutoCloseable {
     /** Like {@link #send}, for bytes that are not in the blob store yet. */
     public Reply upload(String environment, AddArtifactVersion add, BlobStore.Staged bytes, Caller caller) {
         var stored = new AtomicBoolean();
-        return accepted(reply(environment, add, caller, catalog -> {
+        Function<Catalog, SpecificRecord> admit = catalog -> {
             // The decider is sure to refuse an outdated expectation, and the bytes would be left behind.
             Long expected = caller.expectedRevision();
             if (!stored.get() && (expected == null || expected >= catalog.revision())) {
@@ -98,12 +100,16 @@ public final class CommandGateway implements AutoCloseable {
                 stored.set(true);
             }
             return admission.admit(catalog, add);
-        }));
+        };
+        return accepted(admission.custody().whileAdding(bytes, () -> reply(environment, add, caller, admit)));
     }
 
     /** Returns the reply, accepted or refused. Throws a {@link Refusal} only where none is on record. */
     public Reply reply(String environment, SpecificRecord request, Caller caller) {
-        return reply(environment, request, caller, catalog -> admission.admit(catalog, request));
+        Supplier<Reply> reply = () -> reply(environment, request, caller, catalog -> admission.admit(catalog, request));
+        return request instanceof AddArtifactVersion add
+                ? admission.custody().whileAdding(add.getDigest(), reply)
+                : reply.get();
     }
 
     private Reply reply(
@@ -174,7 +180,7 @@ public final class CommandGateway implements AutoCloseable {
         Names.COMMAND_ID.check(caller.commandId());
         if (request instanceof PutEnvironment) {
             Names.ENVIRONMENT.check(environment);
-        } else if (!Names.ENVIRONMENT.allows(environment)) {
+        } else if (!Names.ENVIRONMENT.allows(environment) && !Senders.addressesInstallation(environment, request)) {
             throw new Refusal(NOT_FOUND, "Environment '%s' does not exist. Check the name.".formatted(environment));
         }
     }
@@ -184,6 +190,7 @@ public final class CommandGateway implements AutoCloseable {
         Set<ObjectRead> reads = new LinkedHashSet<>();
         SpecificRecord action;
         try {
+            Senders.check(caller.actor(), request, projections.state());
             action = admit.apply(projections.state().catalog(environment).noting(reads));
         } catch (Refusal refusal) {
             if (refusal.code() == UNAVAILABLE) {

@@ -12,6 +12,7 @@ import dev.millrace.projections.store.OrderedStore;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.catalog.Environment;
 import dev.millrace.schemas.command.Reply;
@@ -55,6 +56,11 @@ public final class LogState {
     /** At the latest revision. */
     public Catalog catalog(String environment) {
         return history(environment).latest();
+    }
+
+    /** Tokens, secrets and installation admins as they are now. */
+    public Catalog installation() {
+        return catalog(ObjectRefs.INSTALLATION);
     }
 
     public Statements statements(String environment) {

@@ -9,6 +9,9 @@ import java.util.Locale;
 public final class ObjectRefs {
     public static final String DEFAULT_DATABASE = "default";
 
+    /** Stands where an environment's name would, for the order of installation-wide events. It is no valid name. */
+    public static final String INSTALLATION = "_installation";
+
     private ObjectRefs() {}
 
     public static String catalogName(String environment) {
@@ -54,6 +57,26 @@ public final class ObjectRefs {
 
     public static ObjectRef function(FunctionSpec spec) {
         return function(spec.getDatabase(), spec.getName());
+    }
+
+    public static ObjectRef grant(String principal) {
+        return of(ObjectKind.GRANT, "", principal);
+    }
+
+    public static ObjectRef secretMapping(String name) {
+        return of(ObjectKind.SECRET_MAPPING, "", name);
+    }
+
+    public static ObjectRef token(String id) {
+        return of(ObjectKind.TOKEN, "", id);
+    }
+
+    public static ObjectRef secret(String name) {
+        return of(ObjectKind.SECRET, "", name);
+    }
+
+    public static ObjectRef key(String id) {
+        return of(ObjectKind.KEY, "", id);
     }
 
     /** As in "compute pool". */

@@ -5,11 +5,13 @@ import dev.millrace.api.http.Json;
 import dev.millrace.api.http.Resources;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.FunctionNames;
+import dev.millrace.commands.blob.Purges;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.schemas.ArtifactUri;
 import dev.millrace.schemas.catalog.Artifact;
 import dev.millrace.schemas.catalog.ArtifactVersion;
 import dev.millrace.schemas.catalog.FunctionClass;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Renders artifacts. Each rendering shows one version in its status. */
@@ -29,7 +31,8 @@ final class ArtifactJson {
     ObjectNode render(Catalog catalog, ArtifactVersion version) {
         Artifact artifact = catalog.artifact(version.getArtifact()).orElseThrow();
         ArtifactUri uri = ArtifactUri.pinned(catalog.environmentName(), artifact.getName(), version.getVersion());
-        boolean stored = blobs.exists(version.getDigest());
+        Optional<String> purge = Purges.explain(catalog.history(), version.getArtifact(), version.getVersion());
+        boolean stored = purge.isEmpty() && blobs.exists(version.getDigest());
         ObjectNode json = Resources.of(KIND, artifact.getName(), artifact.getMetadata());
         json.putObject("spec");
         json.putObject("status")
@@ -40,7 +43,7 @@ final class ArtifactJson {
                 .put("size", version.getSize())
                 .put("checksum", Resources.checksum(version.getDigest()))
                 .put("phase", stored ? "READY" : "FILE_MISSING")
-                .put("message", stored ? null : missingFile(version))
+                .put("message", stored ? null : purge.orElseGet(() -> missingFile(version)))
                 .set("functions", Json.array(version.getContents().getFunctionClasses(), ArtifactJson::function));
         return json;
     }

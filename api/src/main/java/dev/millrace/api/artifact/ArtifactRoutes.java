@@ -10,6 +10,7 @@ import dev.millrace.api.http.Role;
 import dev.millrace.api.http.Routes;
 import dev.millrace.api.list.Listing;
 import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.blob.Purges;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
@@ -118,6 +119,7 @@ public final class ArtifactRoutes {
     /** Ignores Accept, in which CMF's Go SDK asks for JSON although it wants the bytes. */
     private void download(Exchange exchange) throws IOException {
         ArtifactVersion version = VersionParameter.resolve(exchange, log.catalog(exchange));
+        Purges.requireKept(log.history(exchange), version.getArtifact(), version.getVersion());
         Path file = blobs.localFile(version.getDigest())
                 .orElseThrow(() -> new Refusal(NOT_FOUND, ArtifactJson.missingFile(version)));
         String fileName = version.getArtifact().replaceFirst("(\\.[^.]*)?$", "-v" + version.getVersion() + "$1");

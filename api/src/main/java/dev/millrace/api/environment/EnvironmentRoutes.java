@@ -12,12 +12,17 @@ import dev.millrace.api.http.Resources;
 import dev.millrace.api.http.Role;
 import dev.millrace.api.http.Routes;
 import dev.millrace.api.list.Listing;
+import dev.millrace.projections.LogState;
+import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.schemas.catalog.Environment;
 import dev.millrace.schemas.catalog.EnvironmentSpec;
+import dev.millrace.schemas.catalog.ObjectKind;
+import dev.millrace.schemas.catalog.SecretMapping;
 import dev.millrace.schemas.request.DeleteEnvironment;
 import dev.millrace.schemas.request.PutEnvironment;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Environments. Alone among CMF's resources, they have no kind or spec. */
 public final class EnvironmentRoutes {
@@ -35,14 +40,18 @@ public final class EnvironmentRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.get(BASE + "/environments", Role.VIEWER, this::list);
+        routes.get(BASE + "/environments", Role.SIGNED_IN, this::list);
         routes.post(BASE + "/environments", Role.INSTALLATION_ADMIN, this::createOrUpdate);
         routes.get(ENVIRONMENT, Role.VIEWER, this::get);
         routes.delete(ENVIRONMENT, Role.INSTALLATION_ADMIN, this::delete);
     }
 
     private void list(Exchange exchange) {
-        exchange.reply(LISTING.page(exchange.query(), log.state().environments().stream(), EnvironmentRoutes::json));
+        LogState state = log.state();
+        Stream<Environment> visible = state.environments().stream()
+                .filter(each ->
+                        exchange.identity().roleIn(state, each.getName()).includes(Role.VIEWER));
+        exchange.reply(LISTING.page(exchange.query(), visible, each -> json(each, state.catalog(each.getName()))));
     }
 
     private void createOrUpdate(Exchange exchange) throws IOException {
@@ -60,11 +69,11 @@ public final class EnvironmentRoutes {
                 defaults.get("detached").get("flinkConfiguration").strings(),
                 defaults.get("interactive").get("flinkConfiguration").strings());
         PutEnvironment request = new PutEnvironment(spec, Resources.labelling(body));
-        exchange.reply(json(log.after(log.send(exchange, name, request)).requireEnvironment()));
+        exchange.reply(json(log.after(log.send(exchange, name, request))));
     }
 
     private void get(Exchange exchange) {
-        exchange.reply(json(log.catalog(exchange).requireEnvironment()));
+        exchange.reply(json(log.catalog(exchange)));
     }
 
     private void delete(Exchange exchange) {
@@ -84,7 +93,11 @@ public final class EnvironmentRoutes {
         return Objects.requireNonNullElse(environment.getSpec().getKubernetesNamespace(), "");
     }
 
-    private static ObjectNode json(Environment environment) {
+    private static ObjectNode json(Catalog catalog) {
+        return json(catalog.requireEnvironment(), catalog);
+    }
+
+    private static ObjectNode json(Environment environment, Catalog catalog) {
         EnvironmentSpec spec = environment.getSpec();
         ObjectNode json = Json.object()
                 .put("name", environment.getName())
@@ -98,7 +111,9 @@ public final class EnvironmentRoutes {
         ObjectNode defaults = json.putObject("statementDefaults");
         defaults.putObject("detached").set("flinkConfiguration", Json.strings(spec.getDetachedDefaults()));
         defaults.putObject("interactive").set("flinkConfiguration", Json.strings(spec.getInteractiveDefaults()));
-        json.putObject("secrets");
+        ObjectNode secrets = json.putObject("secrets");
+        catalog.list(ObjectKind.SECRET_MAPPING, SecretMapping.class)
+                .forEach(mapping -> secrets.put(mapping.getName(), mapping.getSecretName()));
         return json;
     }
 }

@@ -8,11 +8,14 @@ import dev.millrace.projections.catalog.History;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.catalog.CatalogFunction;
 import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
 import dev.millrace.schemas.event.ArtifactVersionDeleted;
 import dev.millrace.schemas.event.CatalogEvent;
 import dev.millrace.schemas.event.FunctionRegistered;
 import dev.millrace.schemas.event.FunctionReplaced;
+import dev.millrace.schemas.event.RoleGranted;
+import dev.millrace.schemas.event.TokenIssued;
 
 /** Renders an event: who changed what and when, and which bytes it concerns. The rest is read with ?revision=. */
 final class EventJson {
@@ -56,6 +59,13 @@ final class EventJson {
                                     moved -> Resources.reference(ObjectRefs.function(moved.getSpec()))));
         } else if (change instanceof ArtifactVersionDeleted deleted) {
             json.put("version", deleted.getVersion());
+        } else if (change instanceof ArtifactPurged purged) {
+            json.put("version", purged.getVersion().getVersion())
+                    .put("checksum", Resources.checksum(purged.getVersion().getDigest()));
+        } else if (change instanceof RoleGranted granted) {
+            json.put("role", granted.getGrant().getRole().name());
+        } else if (change instanceof TokenIssued issued) {
+            json.put("holder", issued.getToken().getPrincipal());
         } else if (change instanceof FunctionRegistered registered) {
             addCode(json, registered.getFunction());
         } else if (change instanceof FunctionReplaced replaced) {

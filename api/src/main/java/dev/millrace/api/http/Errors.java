@@ -2,6 +2,7 @@ package dev.millrace.api.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.commands.secret.Secrets;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.ErrorCode;
 import io.javalin.http.Context;
@@ -31,6 +32,7 @@ final class Errors {
     static int status(ErrorCode code) {
         return switch (code) {
             case INVALID -> 400;
+            case UNAUTHENTICATED -> 401;
             case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
             case ALREADY_EXISTS, IN_USE, STALE -> 409;
@@ -38,6 +40,7 @@ final class Errors {
             case REVISION_MISMATCH -> 412;
             case TOO_LARGE -> 413;
             case UNPROCESSABLE -> 422;
+            case TOO_MANY -> 429;
             case INTERNAL -> 500;
             case UNSUPPORTED -> 501;
             case UNAVAILABLE -> 503;
@@ -46,6 +49,9 @@ final class Errors {
     }
 
     static void refused(Refusal refusal, Context context) {
+        if (refusal.code() == ErrorCode.UNAUTHENTICATED) {
+            context.header("WWW-Authenticate", "Bearer");
+        }
         send(context, status(refusal.code()), refusal.code().name(), refusal.getMessage());
     }
 
@@ -116,7 +122,10 @@ final class Errors {
 
     private static JsonNode body(String code, String message) {
         ObjectNode body = Json.object();
-        body.putArray("errors").addObject().put("message", message).put("code", code);
+        body.putArray("errors")
+                .addObject()
+                .put("message", Secrets.redact(message))
+                .put("code", code);
         return body;
     }
 }

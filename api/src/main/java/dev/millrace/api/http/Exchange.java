@@ -9,8 +9,6 @@ import dev.millrace.api.body.Documents;
 import dev.millrace.api.body.Field;
 import dev.millrace.commands.Caller;
 import dev.millrace.schemas.Refusal;
-import dev.millrace.schemas.catalog.Actor;
-import dev.millrace.schemas.catalog.Origin;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,14 +26,18 @@ import org.slf4j.LoggerFactory;
 /** One request and its reply. */
 public final class Exchange {
     private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
-    private static final Actor ANONYMOUS = new Actor("anonymous", Origin.HTTP, false);
+
     private static final int FILE_BUFFER_BYTES = 256 << 10;
 
     private final Context context;
     private final Query query;
+    private final Identity identity;
+    private final Role role;
     private @Nullable Caller caller;
 
-    Exchange(Context context) {
+    Exchange(Context context, Identity identity, Role role) {
+        this.identity = identity;
+        this.role = role;
         this.context = context;
         this.query = Query.parse(context.queryString());
     }
@@ -52,11 +54,20 @@ public final class Exchange {
         return query;
     }
 
+    public Identity identity() {
+        return identity;
+    }
+
+    /** The sender's role in the environment of the path. */
+    public Role role() {
+        return role;
+    }
+
     public Caller caller() {
         if (caller == null) {
             String key = context.header("Idempotency-Key");
             caller = new Caller(
-                    ANONYMOUS, key == null ? UUID.randomUUID().toString() : unquoted(key), expectedRevision());
+                    identity.actor(), key == null ? UUID.randomUUID().toString() : unquoted(key), expectedRevision());
         }
         return caller;
     }

@@ -8,15 +8,16 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
-import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a table of routes. */
 public final class HttpServer implements AutoCloseable {
@@ -27,20 +28,21 @@ public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
 
     public HttpServer(
-            InetSocketAddress address, Routes routes, BooleanSupplier ready, Supplier<Optional<String>> staleness) {
+            InetSocketAddress address, @Nullable Tls tls, Gate gate, Routes routes, BooleanSupplier ready, Supplier<Optional<String>> staleness) {
         this.javalin = Javalin.start(config -> {
-            listen(config, address);
-            config.routes.before(context -> screen(context, ready));
+            listen(config, address, tls);
+            config.routes.before(context -> screen(context, gate, ready));
             config.routes.before(
                     Routes.BASE + "/*",
                     context -> staleness
                             .get()
                             .ifPresent(why -> context.header("Warning", "110 millrace \"" + why + "\"")));
             for (Route route : routes.all()) {
-                config.routes.addHttpHandler(route.method(), route.path(), context -> serve(route, context));
+                Handler guarded = context -> route.handler().handle(gate.admit(route, context));
+                config.routes.addHttpHandler(route.method(), route.path(), guarded);
                 if (route.method().equals(HandlerType.GET)) {
                     // Left alone, Javalin answers any HEAD with 200.
-                    config.routes.addHttpHandler(HandlerType.HEAD, route.path(), context -> serve(route, context));
+                    config.routes.addHttpHandler(HandlerType.HEAD, route.path(), guarded);
                 }
             }
             config.jetty.modifyServer(server -> server.insertHandler(drain));
@@ -60,7 +62,7 @@ public final class HttpServer implements AutoCloseable {
         javalin.stop();
     }
 
-    private static void listen(JavalinConfig config, InetSocketAddress address) {
+    private static void listen(JavalinConfig config, InetSocketAddress address, @Nullable Tls tls) {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
         config.startup.startupWatcherEnabled = false;
@@ -70,24 +72,21 @@ public final class HttpServer implements AutoCloseable {
         config.jetty.modifyServletContextHandler(handler -> handler.setErrorHandler(Errors::rejectedByJetty));
         config.jetty.addConnector((server, http) -> {
             http.setInputBufferSize(SOCKET_BUFFER_BYTES);
-            ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
+            ServerConnector connector = tls == null
+                    ? new ServerConnector(server, new HttpConnectionFactory(http))
+                    : tls.connector(server, http);
             connector.setHost(address.getHostString());
             connector.setPort(address.getPort());
             return connector;
         });
     }
 
-    private static void screen(Context context, BooleanSupplier ready) {
+    private static void screen(Context context, Gate gate, BooleanSupplier ready) {
         context.header("Cache-Control", "no-store");
         context.header("X-Content-Type-Options", "nosniff");
-        LocalOnly.check(context.header("Host"), context.header("Origin"), context.header("Sec-Fetch-Site"));
+        gate.screen(context);
         if (!ready.getAsBoolean() && !context.path().equals(Routes.LIVENESS)) {
             throw new Refusal(UNAVAILABLE, "Millrace is not ready. Try again once /health/ready answers 200.");
         }
-    }
-
-    /** Every request that has a route passes through here. With no login, every caller has every role. */
-    private static void serve(Route route, Context context) throws IOException {
-        route.handler().handle(new Exchange(context));
     }
 }

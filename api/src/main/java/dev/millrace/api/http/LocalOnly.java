@@ -19,13 +19,16 @@ final class LocalOnly {
                     FORBIDDEN,
                     "This server has no login, so it answers only to localhost or a loopback address in the Host header.");
         }
-        boolean foreignOrigin = origin != null && !origin.equalsIgnoreCase("http://" + host);
-        boolean foreignSite = fetchSite != null && !fetchSite.equals("same-origin") && !fetchSite.equals("none");
-        if (foreignOrigin || foreignSite) {
+        if (isForeign("http://" + host, origin, fetchSite) && isForeign("https://" + host, origin, fetchSite)) {
             throw new Refusal(
                     FORBIDDEN,
                     "This server has no login, so it refuses requests that a web page of another origin sent.");
         }
+    }
+
+    static boolean isForeign(String ownOrigin, @Nullable String origin, @Nullable String fetchSite) {
+        return (origin != null && !origin.equalsIgnoreCase(ownOrigin))
+                || (fetchSite != null && !fetchSite.equals("same-origin") && !fetchSite.equals("none"));
     }
 
     private static boolean isLoopback(String hostHeader) {

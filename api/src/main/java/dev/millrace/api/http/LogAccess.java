@@ -1,5 +1,6 @@
 package dev.millrace.api.http;
 
+import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -101,12 +102,30 @@ public final class LogAccess {
         return projections.statement(exchange.environment(), exchange.path("statement"));
     }
 
+    /** The statement in the path, for those who may change it or read its data: a developer, or the analyst whose it is. */
+    @CanIgnoreReturnValue
+    public Statement ownStatement(Exchange exchange) {
+        Statement statement = statement(exchange);
+        if (!exchange.role().includes(Role.DEVELOPER)
+                && !(statement.getSpec().getQueriesOnly() && exchange.identity().is(statement.getSubmitter()))) {
+            throw new Refusal(
+                    FORBIDDEN,
+                    "Statement '%s' is not a query of yours, and an analyst can use only those. Submit your own."
+                            .formatted(statement.getName()));
+        }
+        return statement;
+    }
+
     /** The statement once it meets the condition or, if time runs out, as it is then. Empty if it has been purged. */
     public Optional<Statement> await(Exchange exchange, String uid, Predicate<Statement> condition, Duration limit) {
         return projections.awaitStatement(exchange.environment(), uid, condition, limit);
     }
 
     private static Reply answering(Exchange exchange, SpecificRecord request, Reply reply) {
+        if (!exchange.identity().is(reply.getActor()) && exchange.identity().isVerified()) {
+            throw new Refusal(
+                    UNPROCESSABLE, "Someone else has used this Idempotency-Key. Use a new key for each request.");
+        }
         if (!reply.getRequestType().equals(request.getSchema().getName())) {
             throw new Refusal(
                     UNPROCESSABLE,

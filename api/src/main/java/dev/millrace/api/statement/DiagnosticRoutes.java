@@ -38,13 +38,13 @@ public final class DiagnosticRoutes {
     }
 
     private void exceptions(Exchange exchange) {
-        List<JobException> exceptions = log.statement(exchange).getExceptions();
+        List<JobException> exceptions = log.ownStatement(exchange).getExceptions();
         exchange.reply(Resources.of("StatementExceptionList")
                 .set("data", Json.array(exceptions, DiagnosticRoutes::exception)));
     }
 
     private void logs(Exchange exchange) {
-        Statement statement = log.statement(exchange);
+        Statement statement = log.ownStatement(exchange);
         // Functions get the real values, and may log them.
         Revealer known = secrets.revealerFor(statement, log.history(exchange));
         List<LogLine> lines = output.logLines(statement);

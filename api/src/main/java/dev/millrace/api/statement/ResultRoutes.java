@@ -48,7 +48,7 @@ public final class ResultRoutes {
     private void page(Exchange exchange) throws IOException {
         Duration wait = Duration.ofMillis(
                 exchange.query().number("wait", 0, MAX_WAIT_MILLIS).orElse(DEFAULT_WAIT_MILLIS));
-        Statement statement = log.statement(exchange);
+        Statement statement = log.ownStatement(exchange);
         if (!isPlanned(statement)) {
             statement = log.await(exchange, Lifecycle.uid(statement), ResultRoutes::isPlanned, wait)
                     .orElse(statement);

@@ -15,6 +15,7 @@ import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.request.DeleteStatement;
+import dev.millrace.schemas.request.UpdateStatement;
 import dev.millrace.schemas.request.UpgradeStatement;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Statement;
@@ -72,7 +73,7 @@ public final class StatementRoutes {
     }
 
     private void create(Exchange exchange) throws IOException {
-        Reply reply = log.send(exchange, StatementSpecs.submission(exchange.body()));
+        Reply reply = log.send(exchange, StatementSpecs.submission(exchange.body(), isAnalyst(exchange)));
         String uid = reply.getStatementUids().get(0);
         exchange.reply(json(exchange).whole(await(exchange, uid, Lifecycle::isTakenUp, COMPILE_WAIT)));
     }
@@ -87,12 +88,16 @@ public final class StatementRoutes {
     }
 
     private void update(Exchange exchange) throws IOException {
-        log.send(exchange, StatementSpecs.update(exchange.path("statement"), exchange.body()));
+        UpdateStatement update =
+                StatementSpecs.update(exchange.path("statement"), exchange.body(), isAnalyst(exchange));
+        requireControl(exchange);
+        log.send(exchange, update);
         exchange.replyEmpty(200);
     }
 
     private void delete(Exchange exchange) {
         String name = exchange.path("statement");
+        requireControl(exchange);
         log.send(exchange, new DeleteStatement(name, exchange.query().flag("force")));
         boolean gone = log.statements(exchange)
                 .byName(name)
@@ -106,6 +111,17 @@ public final class StatementRoutes {
     private void upgrade(Exchange exchange) {
         log.send(exchange, new UpgradeStatement(exchange.path("statement")));
         exchange.reply(202, json(exchange).whole(log.statement(exchange)));
+    }
+
+    /** Others skip the look-up, so that repeating a deletion still gets its first reply. */
+    private void requireControl(Exchange exchange) {
+        if (isAnalyst(exchange)) {
+            log.ownStatement(exchange);
+        }
+    }
+
+    private static boolean isAnalyst(Exchange exchange) {
+        return !exchange.role().includes(Role.DEVELOPER);
     }
 
     private boolean isFinishing(Statement statement) {

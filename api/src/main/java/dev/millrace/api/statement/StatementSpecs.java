@@ -1,5 +1,6 @@
 package dev.millrace.api.statement;
 
+import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,8 +17,8 @@ import dev.millrace.schemas.statement.StatementSpec;
 final class StatementSpecs {
     private StatementSpecs() {}
 
-    static SubmitStatement submission(Field body) {
-        Field spec = spec(body);
+    static SubmitStatement submission(Field body, boolean analyst) {
+        Field spec = spec(body, analyst);
         return new SubmitStatement(
                 Resources.name(body),
                 new StatementSpec(
@@ -27,13 +28,14 @@ final class StatementSpecs {
                         spec.get("stopped").optional(Field::flag).orElse(false),
                         spec.get("properties").strings(),
                         spec.get("flinkConfiguration").strings(),
-                        spec.get("startFromSavepoint").orNull(StatementSpecs::savepoint)),
+                        spec.get("startFromSavepoint").orNull(StatementSpecs::savepoint),
+                        analyst),
                 Resources.labelling(body),
                 spec.get("catalogRevision").orNull(Field::longValue));
     }
 
-    static UpdateStatement update(String name, Field body) {
-        Field spec = spec(body);
+    static UpdateStatement update(String name, Field body, boolean analyst) {
+        Field spec = spec(body, analyst);
         return new UpdateStatement(
                 Resources.name(body, name),
                 spec.get("stopped").orNull(Field::flag),
@@ -66,10 +68,18 @@ final class StatementSpecs {
         return json;
     }
 
-    private static Field spec(Field body) {
+    private static Field spec(Field body, boolean analyst) {
         Field spec = Resources.ofKind(body, "Statement").get("spec");
         if (!spec.isPresent()) {
             throw spec.refused("is missing");
+        }
+        // An earlier catalog holds tables that were dropped, and a savepoint is a file of anyone's choosing.
+        if (analyst
+                && (spec.get("catalogRevision").isPresent()
+                        || spec.get("startFromSavepoint").isPresent())) {
+            throw new Refusal(
+                    FORBIDDEN,
+                    "An analyst queries the present catalog from the start. Leave out catalogRevision and startFromSavepoint.");
         }
         if (spec.get("savepointSchedule").isPresent()) {
             throw new Refusal(

@@ -19,7 +19,7 @@ public final class SystemRoutes {
         routes.get(Routes.LIVENESS, Role.PUBLIC, SystemRoutes::up);
         routes.get("/health/ready", Role.PUBLIC, SystemRoutes::up);
         routes.get("/openapi.yaml", Role.PUBLIC, SystemRoutes::description);
-        routes.get(Routes.BASE + "/system-information", Role.VIEWER, SystemRoutes::information);
+        routes.get(Routes.BASE + "/system-information", Role.SIGNED_IN, SystemRoutes::information);
     }
 
     private static void up(Exchange exchange) {

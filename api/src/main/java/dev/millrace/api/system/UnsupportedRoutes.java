@@ -14,7 +14,6 @@ public final class UnsupportedRoutes {
     private record Feature(String path, String name, String alternative) {}
 
     private static final String APPLICATIONS = "Submit an INSERT statement, with your code as functions.";
-    private static final String SECRETS = "Put credentials in a table's options: they are stored encrypted.";
 
     private static final List<Feature> FEATURES = List.of(
             new Feature(ENVIRONMENT + "/applications", "Flink applications", APPLICATIONS),
@@ -23,8 +22,6 @@ public final class UnsupportedRoutes {
                     BASE + "/catalogs",
                     "Kafka catalogs",
                     "Use CREATE TABLE with the kafka connector in the environment's own catalog."),
-            new Feature(BASE + "/secrets", "secret resources", SECRETS),
-            new Feature(ENVIRONMENT + "/secret-mappings", "secret mappings", SECRETS),
             new Feature(
                     BASE + "/detached-savepoints",
                     "detached savepoints",
@@ -38,13 +35,13 @@ public final class UnsupportedRoutes {
                     "proxy for Flink's web UI",
                     "Read the statement's /logs, /exceptions and /runs."),
             new Feature(BASE + "/resource-information", "resource summary", "List the statements and compute pools."),
-            new Feature(BASE + "/c3", "login or licence key", "Call it without credentials, from the same machine."));
+            new Feature(BASE + "/c3/license", "licence key", "It needs none."));
 
     private UnsupportedRoutes() {}
 
     public static void addTo(Routes routes) {
         for (Feature feature : FEATURES) {
-            routes.subtree(feature.path(), Role.VIEWER, exchange -> {
+            routes.subtree(feature.path(), Role.SIGNED_IN, exchange -> {
                 throw new Refusal(
                         UNSUPPORTED, "Millrace has no %s. %s".formatted(feature.name(), feature.alternative()));
             });

@@ -12,8 +12,8 @@ paths:
   /cmf/api/v1/environments:
     get:
       operationId: listEnvironments
-      summary: List environments
-      x-role: VIEWER
+      summary: List the environments in which the caller has a role
+      x-role: SIGNED_IN
       parameters:
         - $ref: '#/components/parameters/page'
         - $ref: '#/components/parameters/size'
@@ -696,7 +696,7 @@ paths:
     get:
       operationId: getSystemInformation
       summary: Get the server's version
-      x-role: VIEWER
+      x-role: SIGNED_IN
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SystemInformation'}}}}
         default: {$ref: '#/components/responses/Error'}
@@ -732,9 +732,270 @@ paths:
       responses:
         '200': {description: OK, content: {application/yaml: {}}}
         default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/c3/auth-config:
+    get:
+      operationId: getAuthConfig
+      summary: Say whether callers must authenticate
+      x-role: PUBLIC
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/AuthConfig'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/c3/whoami:
+    get:
+      operationId: whoAmI
+      summary: Say who the caller is, and with which roles
+      x-role: SIGNED_IN
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/WhoAmI'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/tokens:
+    get:
+      operationId: listTokens
+      summary: List API tokens
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/TokenPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createToken
+      summary: Make an API token, which is shown only in this reply
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}
+      responses:
+        '201': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/tokens/{token}:
+    parameters: [{$ref: '#/components/parameters/token'}]
+    delete:
+      operationId: revokeToken
+      summary: Revoke an API token by its id
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/admins:
+    get:
+      operationId: listAdmins
+      summary: List installation admins
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/GrantPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/admins/{principal}:
+    parameters: [{$ref: '#/components/parameters/grantee'}]
+    put:
+      operationId: grantAdmin
+      summary: Make a principal an installation admin
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: revokeAdmin
+      summary: Remove an installation admin, unless it is the last
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/grants:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listGrants
+      summary: List who has a role in the environment
+      x-role: ADMIN
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/GrantPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/grants/{principal}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/grantee'}]
+    put:
+      operationId: grantRole
+      summary: Set a principal's role
+      x-role: ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: revokeRole
+      summary: Take a principal's role away
+      x-role: ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/secrets:
+    get:
+      operationId: listSecrets
+      summary: List secrets
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SecretPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createSecret
+      summary: Create a secret
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/secrets/{secret}:
+    parameters: [{$ref: '#/components/parameters/secret'}]
+    get:
+      operationId: getSecret
+      summary: Get a secret, with its values masked
+      x-role: INSTALLATION_ADMIN
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: updateSecret
+      summary: Replace a secret's data; a masked value keeps the stored one
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteSecret
+      summary: Delete a secret that is mapped nowhere
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/secret-mappings:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    get:
+      operationId: listSecretMappings
+      summary: List secret mappings
+      x-role: VIEWER
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/sort'
+        - $ref: '#/components/parameters/filter'
+        - $ref: '#/components/parameters/fields'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMappingPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createSecretMapping
+      summary: Let the environment's tables refer to a secret
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMapping'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMapping'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/secret-mappings/{mapping}:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/mapping'}]
+    get:
+      operationId: getSecretMapping
+      summary: Get a secret mapping
+      x-role: VIEWER
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMapping'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: updateSecretMapping
+      summary: Point a mapping at another secret
+      x-role: INSTALLATION_ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMapping'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/SecretMapping'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteSecretMapping
+      summary: Delete a secret mapping
+      x-role: ADMIN
+      parameters:
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '204': {description: Deleted}
+        default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/artifacts/{artifact}/purge:
+    parameters: [{$ref: '#/components/parameters/env'}, {$ref: '#/components/parameters/artifact'}]
+    post:
+      operationId: purgeArtifact
+      summary: Give up the bytes of a deleted version
+      x-role: ADMIN
+      parameters:
+        - $ref: '#/components/parameters/deletedVersion'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/Purge'}}}}
+        default: {$ref: '#/components/responses/Error'}
+
+security: [{}, {bearer: []}, {certificate: []}]
 
 components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: An API token or an OIDC token.}
+    certificate: {type: mutualTLS}
   parameters:
+    grantee: {name: principal, in: path, required: true, schema: {type: string}}
+    token: {name: token, in: path, required: true, schema: {type: string}}
+    secret: {name: secret, in: path, required: true, schema: {type: string}}
+    mapping: {name: mapping, in: path, required: true, schema: {type: string}}
+    deletedVersion: {name: version, in: query, required: true, schema: {type: integer}}
     env: {name: env, in: path, required: true, schema: {type: string}}
     pool: {name: pool, in: path, required: true, schema: {type: string}}
     artifact: {name: artifact, in: path, required: true, schema: {type: string}}
@@ -913,7 +1174,7 @@ components:
             required: [message, code]
             properties:
               message: {type: string}
-              code: {enum: [INVALID, NOT_FOUND, ALREADY_EXISTS, IN_USE, UNPROCESSABLE, TOO_LARGE, FORBIDDEN, UNSUPPORTED, REVISION_MISMATCH, STALE, GONE, NO_SPACE, UNAVAILABLE, INTERNAL]}
+              code: {enum: [INVALID, NOT_FOUND, ALREADY_EXISTS, IN_USE, UNPROCESSABLE, TOO_LARGE, TOO_MANY, UNAUTHENTICATED, FORBIDDEN, UNSUPPORTED, REVISION_MISMATCH, STALE, GONE, NO_SPACE, UNAVAILABLE, INTERNAL]}
     Metadata:
       type: object
       properties:
@@ -927,7 +1188,7 @@ components:
       type: object
       required: [kind, name]
       properties:
-        kind: {enum: [ENVIRONMENT, COMPUTE_POOL, ARTIFACT, DATABASE, TABLE, VIEW, FUNCTION]}
+        kind: {enum: [ENVIRONMENT, COMPUTE_POOL, ARTIFACT, DATABASE, TABLE, VIEW, FUNCTION, GRANT, SECRET_MAPPING, TOKEN, SECRET, KEY]}
         database: {type: string}
         name: {type: string}
     ResolvedArtifact:
@@ -1158,6 +1419,8 @@ components:
         verified: {type: boolean}
         object: {$ref: '#/components/schemas/Reference'}
         oldName: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        holder: {type: string}
         version: {type: integer}
         checksum: {type: string}
         movedFunctions: {type: array, items: {$ref: '#/components/schemas/Reference'}}
@@ -1389,6 +1652,94 @@ components:
       required: [status]
       properties:
         status: {type: string}
+    AuthConfig:
+      type: object
+      required: [authnEnabled, authzEnabled]
+      properties:
+        authnEnabled: {type: boolean}
+        authzEnabled: {type: boolean}
+        ssoEnabled: {type: boolean}
+        basicAuthEnabled: {type: boolean}
+    WhoAmI:
+      type: object
+      required: [installationAdmin, roles]
+      properties:
+        principal: {type: string}
+        authMethod: {enum: [token, certificate]}
+        installationAdmin: {type: boolean}
+        roles: {type: object, additionalProperties: {$ref: '#/components/schemas/Role'}}
+    Role: {enum: [VIEWER, ANALYST, DEVELOPER, ADMIN]}
+    Grant:
+      type: object
+      required: [role]
+      properties:
+        principal: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+    Token:
+      type: object
+      required: [principal]
+      properties:
+        id: {type: string}
+        principal: {type: string}
+        description: {type: string}
+        createdBy: {type: string}
+        creationTimestamp: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        token: {type: string}
+    Secret:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {type: object, required: [data], properties: {data: {$ref: '#/components/schemas/Strings'}}}
+        status: {type: object, properties: {version: {type: string}, environments: {type: array, items: {type: string}}}}
+    SecretMapping:
+      type: object
+      required: [metadata, spec]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        spec: {type: object, required: [secretName], properties: {secretName: {type: string}}}
+    Purge:
+      type: object
+      required: [name, version, checksum, revision, bytesRemoved]
+      properties:
+        name: {type: string}
+        version: {type: integer}
+        checksum: {type: string}
+        revision: {type: integer}
+        bytesRemoved: {type: boolean, description: False while another version has the same bytes.}
+    TokenPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+    GrantPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Grant'}}
+    SecretPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/Secret'}}
+    SecretMappingPage:
+      type: object
+      required: [pageable, metadata, items]
+      properties:
+        pageable: {$ref: '#/components/schemas/Pageable'}
+        metadata: {$ref: '#/components/schemas/Total'}
+        items: {type: array, items: {$ref: '#/components/schemas/SecretMapping'}}
     Pageable:
       type: object
       required: [page, size, sort]

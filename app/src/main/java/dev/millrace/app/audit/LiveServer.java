@@ -19,11 +19,7 @@ import java.util.Set;
 final class LiveServer {
     private final JsonClient client;
 
-    LiveServer(String url) {
-        if (!url.matches("https?://[-\\w.:\\[\\]]+(/[-\\w./]*)?")) {
-            throw new CommandFailure("--server is '%s'. Give a URL such as http://localhost:8080.".formatted(url));
-        }
-        this.client = new JsonClient(CharMatcher.is('/').trimTrailingFrom(url));
+LiveServer(JsonClient client) { this.client = client;
     }
 
     List<Head> heads() {

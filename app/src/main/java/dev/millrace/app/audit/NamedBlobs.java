@@ -1,43 +1,49 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.app.CommandFailure;
-import dev.millrace.artifacts.BlobStore;
-import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
+import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.artifacts.BlobStore;
 import dev.millrace.schemas.event.CatalogEvent;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
 import java.util.Set;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.LinkedHashMultimap;
 
-/** The blobs that events name. Deleted versions count: earlier revisions still use them. */
+/** The blobs that events name. Deleted versions count, since earlier revisions still use them. Purged ones do not. */
 final class NamedBlobs {
-    private final Map<String, String> firstUses = new LinkedHashMap<>();
+    private final SetMultimap<String, String> uses = LinkedHashMultimap.create();
 
     void note(CatalogEvent event) {
         if (event.getChange() instanceof ArtifactUploaded upload) {
             ArtifactVersion version = upload.getVersion();
-            firstUses.computeIfAbsent(
-                    version.getDigest(),
-                    unused -> "version %d of artifact '%s' in environment '%s'"
-                            .formatted(version.getVersion(), version.getArtifact(), event.getEnvironment()));
+            uses.put(version.getDigest(), describe(event, version.getArtifact(), version.getVersion()));
+        } else if (event.getChange() instanceof ArtifactPurged purge) {
+            ResolvedArtifact version = purge.getVersion();
+            uses.remove(version.getDigest(), describe(event, version.getName(), version.getVersion()));
         }
     }
 
     Set<String> digests() {
-        return firstUses.keySet();
+        return uses.keySet();
     }
 
     void requireIntact(BlobStore store) {
-        firstUses.forEach((digest, use) -> {
+        for (String digest : digests()) {
             if (!store.matches(digest)) {
                 throw new CommandFailure("The blob of %s %s. Put the original file at %s."
                         .formatted(
-                                use,
+                                uses.get(digest).iterator().next(),
                                 store.localFile(digest).isPresent()
                                         ? "is corrupted: its SHA-256 is not its name"
                                         : "is missing",
                                 store.uri(digest)));
             }
-        });
+        }
+    }
+
+    private static String describe(CatalogEvent event, String artifact, int version) {
+        return "version %d of artifact '%s' in environment '%s'".formatted(version, artifact, event.getEnvironment());
     }
 }

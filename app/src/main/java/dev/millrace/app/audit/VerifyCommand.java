@@ -1,5 +1,6 @@
 package dev.millrace.app.audit;
 
+import dev.millrace.app.client.SignIn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -15,6 +16,9 @@ import picocli.CommandLine.Option;
 final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private final LogOptions log = new LogOptions();
+
+@Mixin
+private final SignIn signIn = new SignIn();
 
     @Option(
             names = "--server",
@@ -34,7 +38,7 @@ final class VerifyCommand implements Callable<Integer> {
         List<Head> heads = earlierHeads.stream().map(Head::parse).toList();
         log.read(installation -> {
             String url = serverUrl == null ? installation.serverUrl() : serverUrl;
-            var verification = new Verification(installation, url == null ? null : new LiveServer(url), heads);
+            var verification = new Verification(installation, url == null ? null : new LiveServer(signIn.client(url)), heads);
             List<Head> found = verification.run();
             found.forEach(System.out::println);
             installation.disowned().stream()

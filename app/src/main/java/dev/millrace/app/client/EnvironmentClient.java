@@ -2,7 +2,6 @@ package dev.millrace.app.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -51,15 +50,7 @@ public final class EnvironmentClient {
 
     /** The items of all pages. */
     public List<JsonNode> list(String collection) {
-        List<JsonNode> items = new ArrayList<>();
-        for (int page = 0; ; page++) {
-            JsonNode more =
-                    http.get(path(collection) + "?size=1000&page=" + page).path("items");
-            if (more.isEmpty()) {
-                return items;
-            }
-            more.forEach(items::add);
-        }
+        return http.list(path(collection));
     }
 
     /** Creates the artifact, or adds a version if the bytes are new. Returns the artifact as it is now. */

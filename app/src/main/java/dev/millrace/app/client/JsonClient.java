@@ -17,8 +17,12 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** JSON over HTTP. Whatever goes wrong is a {@link CommandFailure}, in the server's words if it gave any. */
 public final class JsonClient {
@@ -28,15 +32,22 @@ public final class JsonClient {
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
     private static final Duration UPLOAD_LIMIT = Duration.ofHours(1);
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_LIMIT)
-            .build();
+    private final HttpClient http;
+    private final @Nullable String token;
     private final String server;
 
     /** Paths are appended to {@code server}, such as http://127.0.0.1:8080. */
     public JsonClient(String server) {
+        this(server, null, null);
+    }
+
+    /** With no TLS context, the JVM's own is used. */
+    public JsonClient(String server, @Nullable String token, @Nullable SSLContext tls) {
+        var client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_LIMIT);
+        this.http = (tls == null ? client : client.sslContext(tls)).build();
         this.server = server;
+        this.token = token;
     }
 
     /** Makes text safe as a path segment or a query value. */
@@ -46,6 +57,18 @@ public final class JsonClient {
 
     public JsonNode get(String path) {
         return read(exchange(request(path).GET()));
+    }
+
+    /** The items of all pages. */
+    public List<JsonNode> list(String path) {
+        List<JsonNode> items = new ArrayList<>();
+        for (int page = 0; ; page++) {
+            JsonNode more = get(path + "?size=1000&page=" + page).path("items");
+            if (more.isEmpty()) {
+                return items;
+            }
+            more.forEach(items::add);
+        }
     }
 
     public boolean exists(String path) {
@@ -82,7 +105,8 @@ public final class JsonClient {
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(server + path)).timeout(CALL_LIMIT);
+        var request = HttpRequest.newBuilder(URI.create(server + path)).timeout(CALL_LIMIT);
+        return token == null ? request : request.header("Authorization", "Bearer " + token);
     }
 
     private HttpResponse<byte[]> exchange(HttpRequest.Builder request) {

@@ -7,6 +7,7 @@ import dev.millrace.api.system.Instance;
 import dev.millrace.app.metrics.Metrics;
 import dev.millrace.projections.Projections;
 import java.net.InetAddress;
+import dev.millrace.api.access.Access;
 import java.net.InetSocketAddress;
 import java.util.function.BooleanSupplier;
 
@@ -14,18 +15,16 @@ import java.util.function.BooleanSupplier;
 final class ApiWiring {
     private ApiWiring() {}
 
-    static ApiServer start(Parts parts, int port, BooleanSupplier ready, Resources resources) {
+    static ApiServer start(Parts parts, int port, Access access, BooleanSupplier ready, Resources resources) {
         var settings = new ApiSettings(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-                (long) parts.options().maxUploadMegabytes << 20);
-        Projections projections = parts.log().projections();
+new InetSocketAddress(parts.options().security.host, port), (long) parts.options().maxUploadMegabytes << 20, access);
+Projections projections = parts.log().projections();
         var backend = new Backend(
                 parts.log().commands(),
                 projections,
                 parts.secrets(),
                 parts.blobs(),
-                parts.peers().output(),
-                instance(parts),
+SecurityWiring.collector(parts), parts.peers().output(), instance(parts),
                 ready,
                 // Only where other instances may have written does a request have to ask Kafka how far the log has got.
                 parts.kafka().embeddedPort().isPresent() ? projections::knownStaleness : projections::awaitCurrent);

@@ -4,7 +4,6 @@ import dev.millrace.app.CommandFailure;
 import dev.millrace.app.broker.KafkaCluster;
 import dev.millrace.app.metrics.Metrics;
 import dev.millrace.artifacts.BlobStore;
-import dev.millrace.commands.secret.KeyFile;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.compile.PlannerClassChecker;
 import dev.millrace.projections.log.DamagedLogException;
@@ -18,7 +17,7 @@ record Parts(
         DataFolder data,
         KafkaAccess kafka,
         BlobStore blobs,
-        Secrets secrets,
+        SecretKeys keys,
         Children children,
         Metrics metrics,
         Peers peers,
@@ -28,22 +27,21 @@ record Parts(
         BlobStore blobs = options.storage.openBlobs(data);
         // The children warm up while the broker starts.
         Children children = Children.start(options, data, resources);
-        Secrets secrets = openSecrets(options, data);
-        Metrics metrics = resources.add(new Metrics());
+var keys = new SecretKeys(options.storage.secretKey(data), options.security.lostKeys);
+Metrics metrics = resources.add(new Metrics());
         kafka.startBrokerIfEmbedded(data, resources);
         var classes = new PlannerClassChecker(metrics.timed(children.planner()), blobs);
         try {
-            var log = LogServices.start(kafka.log(), options.skippedEvents, blobs, classes, secrets, resources);
+            var log = LogServices.start(kafka.log(), options.skippedEvents, blobs, classes, keys.secrets(), resources);
+keys.verify(log.projections().state().installation());
             metrics.time(log.commands());
-            return new Parts(
+return new Parts(
                     options,
                     data,
                     kafka,
-                    blobs,
-                    secrets,
+                    blobs, keys,
                     children,
-                    metrics,
-                    Peers.start(options, children, secrets, resources),
+metrics, Peers.start(options, children, keys.secrets(), resources),
                     log);
         } catch (DamagedLogException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
@@ -52,11 +50,7 @@ record Parts(
         }
     }
 
-    private static Secrets openSecrets(ServeOptions options, DataFolder data) {
-        try {
-            return new Secrets(KeyFile.open(options.storage.secretKey(data)));
-        } catch (IOException e) {
-            throw new CommandFailure("Cannot use the key file %s: %s".formatted(options.storage.secretKey(data), e), e);
-        }
+    Secrets secrets() {
+        return keys.secrets();
     }
 }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 public final class ServeOptions {
     static final int DEFAULT_PORT = 8080;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "The HTTP port on 127.0.0.1. Default: 8080.")
+    @Option(names = "--port", paramLabel = "PORT", description = "The HTTP port. Default: 8080.")
     @Nullable
     Integer port;
 
@@ -85,4 +85,7 @@ public final class ServeOptions {
             paramLabel = "PLACE",
             description = "Disown, for good, a record that made an environment read-only. The error names its place.")
     List<String> skippedEvents = new ArrayList<>();
+    
+@Mixin
+    SecurityOptions security = new SecurityOptions();
 }

@@ -1,6 +1,7 @@
 package dev.millrace.app.serve;
 
 import dev.millrace.api.ApiServer;
+import dev.millrace.api.access.Access;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.Logging;
 import dev.millrace.app.broker.Ports;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public record Server(String url, String bootstrapServers, DataFolder data) {
     /** Returns once statements are accepted. Closing {@code resources} stops it, also if it did not fully start. */
     public static Server start(ServeOptions options, Resources resources) throws Exception {
+        Access access = options.security.access();
         DataFolder data = resources.add(DataFolder.open(options.dataFolder));
         Logging.forServer(data.logs().resolve("millrace.log"), options.logging.format, options.logging.level);
         // Native libraries unpack themselves there, and a killed process leaves them behind.
@@ -29,11 +31,16 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
                 parts.children().pools().map(pools -> CompilerWiring.start(parts, pools, resources));
         var started = new AtomicBoolean();
         ApiServer api = ApiWiring.start(
-                parts, port, () -> started.get() && parts.log().projections().isRunning(), resources);
+                parts,
+                port,
+                access,
+                () -> started.get() && parts.log().projections().isRunning(),
+                resources);
 
         parts.log().decider().running().join();
+        SecurityWiring.start(parts, access, resources);
         compiler.ifPresent(consumer -> consumer.running().join());
-        var server = new Server("http://127.0.0.1:" + api.port(), parts.kafka().bootstrapServers(), data);
+        var server = new Server(options.security.url(api.port()), parts.kafka().bootstrapServers(), data);
         data.announce(new DataFolder.Addresses(server.url(), server.bootstrapServers()));
         started.set(true);
         LogServices log = parts.log();

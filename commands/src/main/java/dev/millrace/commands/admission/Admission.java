@@ -3,6 +3,7 @@ package dev.millrace.commands.admission;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.blob.BlobCustody;
 import dev.millrace.commands.pool.ClusterSpec;
 import dev.millrace.commands.secret.JsonSecrets;
 import dev.millrace.commands.secret.SecretFields;
@@ -39,17 +40,23 @@ public final class Admission {
     private final LogState state;
     private final Secrets secrets;
     private final CodeAdmission code;
+    private final BlobCustody custody;
     private final StatementAdmission statements;
 
     public Admission(LogState state, BlobStore blobs, ClassChecker classes, Secrets secrets) {
         this.state = state;
         this.secrets = secrets;
         this.code = new CodeAdmission(blobs, classes);
+        this.custody = new BlobCustody(state, blobs);
         this.statements = new StatementAdmission(secrets);
     }
 
     /** Throws a {@link Refusal} for a request that no state could make acceptable, or that this catalog does not. */
     public SpecificRecord admit(Catalog catalog, SpecificRecord request) {
+        return checked(catalog, SecretFields.withLabelsRedacted(request));
+    }
+
+    private SpecificRecord checked(Catalog catalog, SpecificRecord request) {
         String environment = catalog.environmentName();
         if (request instanceof SubmitStatement submit) {
             return statements.check(environment, submit);
@@ -79,8 +86,13 @@ public final class Admission {
             Names.SQL_OBJECT.check(rename.getNewName());
         } else if (request instanceof TakeSavepoint take) {
             Names.SAVEPOINT.check(take.getName());
+            StatementAdmission.checkPath(take.getSpec().getDirectory());
         }
-        return request;
+        return new AdministrationAdmission(state, secrets).check(catalog, request);
+    }
+
+    public BlobCustody custody() {
+        return custody;
     }
 
     /** Moves an upload's bytes into the blob store, unless its name or its bytes alone are reason to refuse it. */

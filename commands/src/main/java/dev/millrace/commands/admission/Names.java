@@ -23,6 +23,15 @@ public enum Names {
     STATEMENT("Statement name", 45),
     COMPUTE_POOL("Compute pool name", 100),
     SAVEPOINT("Savepoint name", 100),
+    SECRET("Secret name", 253),
+    SECRET_MAPPING("Secret mapping name", 253),
+    SECRET_KEY("Key in a secret's data", 1, 253, "[-\\w.]+", "letters, digits, '-', '_' and '.'"),
+    PRINCIPAL(
+            "Principal",
+            1,
+            500,
+            "(?!\\s)\\P{Cntrl}+(?<!\\s)",
+            "anything but control characters, with no space at either end"),
     SQL_OBJECT("Name", 1, 255, "(?!\\s*$)\\P{Cntrl}+", "anything but control characters"),
     CLASS("Class name", 1, 1000, "[^\\s/;\\[\\p{Cntrl}]+", "a Java binary name, as in 'com.example.Outer$Inner'"),
     COMMAND_ID("Command id", 1, 200, "[\\p{Graph}&&[^#]]+", "printable ASCII without spaces or '#', such as a UUID");

@@ -7,6 +7,7 @@ import dev.millrace.commands.secret.Secrets;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.request.SubmitStatement;
 import dev.millrace.schemas.request.UpdateStatement;
+import dev.millrace.schemas.statement.StartFromSavepoint;
 import dev.millrace.schemas.statement.StatementSpec;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class StatementAdmission {
         Names.STATEMENT.check(submit.getName());
         checkSql(submit.getName(), spec.getSql());
         checkParallelism(submit.getName(), spec.getParallelism());
+        checkPath(spec.getStartFromSavepoint());
         var sealed = new StatementSpec(
                 secrets.seal(environment, spec.getSql()),
                 spec.getComputePoolName(),
@@ -35,7 +37,8 @@ final class StatementAdmission {
                 spec.getStopped(),
                 configuration(environment, spec.getProperties(), Map.of()),
                 configuration(environment, spec.getFlinkConfiguration(), Map.of()),
-                spec.getStartFromSavepoint());
+                spec.getStartFromSavepoint(),
+                spec.getQueriesOnly());
         return new SubmitStatement(submit.getName(), sealed, submit.getLabelling(), submit.getCatalogRevision());
     }
 
@@ -44,6 +47,7 @@ final class StatementAdmission {
         if (update.getParallelism() != null) {
             checkParallelism(update.getName(), update.getParallelism());
         }
+        checkPath(update.getStartFromSavepoint());
         return UpdateStatement.newBuilder(update)
                 .setSql(update.getSql() == null ? null : secrets.seal(environment, update.getSql(), stored.getSql()))
                 .setProperties(ifGiven(environment, update.getProperties(), stored.getProperties()))
@@ -62,6 +66,21 @@ final class StatementAdmission {
     private @Nullable Map<String, String> ifGiven(
             String environment, @Nullable Map<String, String> given, Map<String, String> stored) {
         return given == null ? null : configuration(environment, given, stored);
+    }
+
+    /** Paths of state are recorded and shown in too many places to be sealed. */
+    static void checkPath(@Nullable String path) {
+        if (path != null && !Secrets.redact(path).equals(path)) {
+            throw new Refusal(
+                    INVALID,
+                    "A savepoint's path cannot hold credentials. Put them in the configuration of the compute pool's cluster.");
+        }
+    }
+
+    private static void checkPath(@Nullable StartFromSavepoint start) {
+        if (start != null) {
+            checkPath(start.getInitialSavepointPath());
+        }
     }
 
     private static void checkSql(String name, String sql) {

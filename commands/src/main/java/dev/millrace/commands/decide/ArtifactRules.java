@@ -1,9 +1,14 @@
 package dev.millrace.commands.decide;
 
+import static dev.millrace.schemas.command.ErrorCode.IN_USE;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.catalog.Dependencies;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.administration.PurgeArtifact;
 import dev.millrace.schemas.catalog.Artifact;
 import dev.millrace.schemas.catalog.ArtifactVersion;
 import dev.millrace.schemas.catalog.CatalogFunction;
@@ -12,6 +17,7 @@ import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.command.CheckedArtifact;
 import dev.millrace.schemas.event.ArtifactDeleted;
 import dev.millrace.schemas.event.ArtifactLabelled;
+import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
 import dev.millrace.schemas.event.ArtifactVersionDeleted;
 import dev.millrace.schemas.request.AddArtifactVersion;
@@ -79,6 +85,28 @@ final class ArtifactRules {
                 latest.isPresent()
                         ? new ArtifactVersionDeleted(new Artifact(name, metadata, latest.getAsInt()), version)
                         : new ArtifactDeleted(name));
+    }
+
+    /** Also in an environment that has been deleted, whose bytes are still kept. */
+    static void purge(Draft draft, PurgeArtifact purge) {
+        Catalog catalog = draft.catalog();
+        String name = purge.getName();
+        int version = purge.getVersion();
+        if (catalog.artifactVersions(name).stream().anyMatch(live -> live.getVersion() == version)) {
+            throw new Refusal(
+                    IN_USE,
+                    "Version %d of artifact '%s' has not been deleted. Delete it, then purge it."
+                            .formatted(version, name));
+        }
+        if (catalog.purgedAt(name, version).isEmpty()) {
+            draft.emit(new ArtifactPurged(catalog.keptVersions().stream()
+                    .filter(kept -> kept.getName().equals(name) && kept.getVersion() == version)
+                    .findFirst()
+                    .orElseThrow(() -> new Refusal(
+                            NOT_FOUND,
+                            "Artifact '%s' never had a version %d. The history lists its uploads."
+                                    .formatted(name, version)))));
+        }
     }
 
     /** A function may have been registered, or a version added, since admission checked those that follow. */

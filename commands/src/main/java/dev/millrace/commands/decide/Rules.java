@@ -4,6 +4,16 @@ import static dev.millrace.schemas.command.ErrorCode.STALE;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.administration.AddKey;
+import dev.millrace.schemas.administration.DeleteSecret;
+import dev.millrace.schemas.administration.DeleteSecretMapping;
+import dev.millrace.schemas.administration.GrantRole;
+import dev.millrace.schemas.administration.IssueToken;
+import dev.millrace.schemas.administration.PurgeArtifact;
+import dev.millrace.schemas.administration.PutSecret;
+import dev.millrace.schemas.administration.PutSecretMapping;
+import dev.millrace.schemas.administration.RevokeRole;
+import dev.millrace.schemas.administration.RevokeToken;
 import dev.millrace.schemas.command.CheckedArtifact;
 import dev.millrace.schemas.command.CheckedFunctions;
 import dev.millrace.schemas.command.CheckedRollback;
@@ -69,6 +79,16 @@ final class Rules {
             inEnvironment(UpgradeFunctionUsers.class, UpgradeRules::upgradeUsers),
             inEnvironment(TakeSavepoint.class, SavepointRules::take),
             inEnvironment(DeleteSavepoint.class, SavepointRules::delete),
+            inEnvironment(PutSecretMapping.class, SecretRules::putMapping),
+            inEnvironment(DeleteSecretMapping.class, SecretRules::deleteMapping),
+            anyTime(PutSecret.class, SecretRules::put),
+            anyTime(DeleteSecret.class, SecretRules::delete),
+            anyTime(AddKey.class, SecretRules::addKey),
+            anyTime(GrantRole.class, AccessRules::grant),
+            anyTime(RevokeRole.class, AccessRules::revoke),
+            anyTime(IssueToken.class, AccessRules::issueToken),
+            anyTime(RevokeToken.class, AccessRules::revokeToken),
+            anyTime(PurgeArtifact.class, ArtifactRules::purge),
             // Jobs outlive a deleted environment for as long as it takes to cancel them.
             anyTime(CompleteStatement.class, RunRules::complete),
             anyTime(ReportRun.class, RunRules::report),

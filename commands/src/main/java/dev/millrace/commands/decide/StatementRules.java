@@ -2,6 +2,7 @@ package dev.millrace.commands.decide;
 
 import static dev.millrace.schemas.command.ErrorCode.ALREADY_EXISTS;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.TOO_MANY;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What users may ask of a statement. */
 final class StatementRules {
+    static final int MAX_PENDING = 5_000;
+
     private StatementRules() {}
 
     static void submit(Draft draft, SubmitStatement submit) {
@@ -41,6 +44,12 @@ final class StatementRules {
                             .formatted(submit.getName(), catalog.environmentName()));
         }
         requirePool(catalog, spec);
+        if (draft.statements().pendingCount() >= MAX_PENDING) {
+            throw new Refusal(
+                    TOO_MANY,
+                    "Environment '%s' has %d pending statements, which is the limit. Wait for some to start, or delete some."
+                            .formatted(catalog.environmentName(), MAX_PENDING));
+        }
         StartFromSavepoint start = spec.getStartFromSavepoint();
         var run = new RunOrder(
                 1,
@@ -71,7 +80,8 @@ final class StatementRules {
                 requireNonNullElse(update.getStopped(), was.getStopped()),
                 was.getProperties(),
                 requireNonNullElse(update.getFlinkConfiguration(), was.getFlinkConfiguration()),
-                redeploys ? start : was.getStartFromSavepoint());
+                redeploys ? start : was.getStartFromSavepoint(),
+                was.getQueriesOnly());
         Metadata metadata = draft.relabel(old.getMetadata(), update.getLabelling());
         if (!spec.equals(was)) {
             requireChangeable(old, spec, redeploys);

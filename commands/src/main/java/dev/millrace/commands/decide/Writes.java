@@ -42,13 +42,13 @@ public final class Writes {
     static Refusal taken(Catalog catalog, ObjectRef ref) {
         String fix = switch (ref.getKind()) {
             case ARTIFACT -> "Upload a new version with PUT, or choose another name.";
-            case COMPUTE_POOL, ENVIRONMENT -> "Change it with PUT, or choose another name.";
+            case GRANT, TOKEN, KEY -> "Use the one that exists.";
+            case COMPUTE_POOL, ENVIRONMENT, SECRET, SECRET_MAPPING -> "Change it with PUT, or choose another name.";
             case FUNCTION -> "Replace it with PUT, drop it first, or add IF NOT EXISTS.";
             case DATABASE, TABLE, VIEW -> "Alter it, drop it first, or choose another name.";
         };
         return new Refusal(
                 ALREADY_EXISTS,
-                "The %s already exists in environment '%s'. %s"
-                        .formatted(ObjectRefs.describe(ref), catalog.environmentName(), fix));
+                "The %s already exists in %s. %s".formatted(ObjectRefs.describe(ref), catalog.describe(), fix));
     }
 }

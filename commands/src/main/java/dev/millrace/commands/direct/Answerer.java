@@ -10,7 +10,6 @@ import dev.millrace.projections.LogState;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.Problem;
 import dev.millrace.schemas.command.RefusedRequest;
-import dev.millrace.schemas.request.AddArtifactVersion;
 import dev.millrace.schemas.request.DeleteArtifact;
 import dev.millrace.schemas.request.DeleteComputePool;
 import dev.millrace.schemas.request.DeleteStatement;
@@ -41,7 +40,6 @@ final class Answerer {
     /** Admission notes all that it reads for these, so they can be admitted before those ahead of them are decided. */
     private static final Set<Class<?>> MAY_RUN_AHEAD = Set.of(
             RefusedRequest.class,
-            AddArtifactVersion.class,
             LabelArtifact.class,
             DeleteArtifact.class,
             PutFunctions.class,

@@ -98,7 +98,7 @@ record DirectCommand(String environment, Caller caller, SpecificRecord request) 
         return ClearSecrets.fieldIn((SpecificRecord) command.getRequest())
                 .map(
                         field -> "holds a secret in the clear in " + field
-                                + ". Whoever reads the topic can see it, so change that secret, and send the request over HTTP");
+                                + ". Whoever reads the topic can see it, so change that secret, and refer to it as ${secret:mapping/key} or send the request over HTTP");
     }
 
     private static DirectCommand unreadable(

@@ -4,7 +4,6 @@ import dev.millrace.schemas.request.Labelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,8 @@ public final class ClearSecrets {
     }
 
     private static boolean isSecretOption(Map.Entry<?, ?> option) {
-        return SecretFinder.isSecretKey(option.getKey().toString())
-                && !Set.of("", Secrets.MASK).contains(option.getValue().toString());
+        return SecretFinder.isSecret(
+                        option.getKey().toString(), option.getValue().toString())
+                && !option.getValue().equals(Secrets.MASK);
     }
 }

@@ -12,7 +12,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.schemas.Refusal;
+import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Seals a free-form JSON object value by value. Sealed as one text, it could lose a quote and be JSON no more. */
 public record JsonSecrets(Secrets secrets, String environment) {
@@ -20,6 +24,20 @@ public record JsonSecrets(Secrets secrets, String environment) {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
+
+    private static final Pattern STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
+
+    /** Rewrites the text of each string in well-formed JSON, which stays well formed. */
+    public static String rewriteStrings(String json, UnaryOperator<String> rewrite) {
+        return STRING.matcher(json).replaceAll(found -> {
+            try {
+                return Matcher.quoteReplacement(
+                        JSON.writeValueAsString(rewrite.apply(JSON.readValue(found.group(), String.class))));
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
 
     /** Each value that has not changed stays as it is stored, whether it is given masked or in the clear. */
     public String seal(String json, String stored) {

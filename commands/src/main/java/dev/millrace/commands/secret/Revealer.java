@@ -1,21 +1,25 @@
 package dev.millrace.commands.secret;
 
-import java.util.Comparator;
+import static dev.millrace.schemas.command.ErrorCode.INVALID;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.SecretReference;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Opens sealed text for one piece of work, and remembers what it opened so as to keep it out of that work's output. */
 public final class Revealer {
-    /** Shorter values occur in ordinary words, so they are masked only where a secret's key precedes them. */
-    private static final int SHORTEST_SCRUBBED = 4;
-
     private final Secrets secrets;
     private final String environment;
-    private final Set<String> longestFirst = new ConcurrentSkipListSet<>(
-            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final KnownValues known = new KnownValues(Long.MAX_VALUE);
+    private final Set<SecretReference> references = ConcurrentHashMap.newKeySet();
 
     Revealer(Secrets secrets, String environment) {
         this.secrets = secrets;
@@ -23,7 +27,11 @@ public final class Revealer {
     }
 
     public String reveal(String text) {
-        return secrets.reveal(environment, text, this::remember);
+        String revealed = secrets.reveal(environment, text, this::remember);
+        if (revealed.contains(SecretReference.OPENING)) {
+            references.addAll(SecretReference.allIn(revealed));
+        }
+        return revealed;
     }
 
     public Map<String, String> reveal(Map<String, String> options) {
@@ -36,27 +44,51 @@ public final class Revealer {
         return SecretFields.rewrite(catalogObject, this::reveal, this::reveal);
     }
 
-    /** The text with every revealed value, and all else that looks like a secret, masked. */
-    public String scrub(String text) {
-        String scrubbed = text;
-        for (String secret : longestFirst) {
-            scrubbed = scrubbed.replace(secret, Secrets.MASK);
-        }
-        return SecretFinder.replaceAll(Secrets.mask(scrubbed), secret -> Secrets.MASK);
+    /** Text that is JSON stays JSON, whatever characters its secrets hold. */
+    public String revealJson(String json) {
+        return secrets.reveal(
+                environment,
+                json,
+                secret -> new String(JsonStringEncoder.getInstance().quoteAsString(remember(secret))));
     }
 
-    private void remember(String secret) {
-        if (secret.length() >= SHORTEST_SCRUBBED) {
-            longestFirst.add(secret);
-            longestFirst.add(secret.replace("''", "'"));
-            longestFirst.add(secret.replace("'", "''"));
-            // A JAAS string is sealed whole, and an error may quote just the password in it.
-            SecretFinder.replaceAll(secret, inner -> {
-                if (inner.length() >= SHORTEST_SCRUBBED) {
-                    longestFirst.add(inner);
-                }
-                return inner;
-            });
+    /** The text with each reference replaced by its secret's present value. Throws a refusal for one that has none. */
+    public String resolve(String text, MappedSecrets mapped) {
+        if (SecretReference.replaceAll(text, reference -> "").contains(SecretReference.OPENING)) {
+            throw new Refusal(INVALID, "A reference to a secret is malformed. Write ${secret:mapping/key}.");
         }
+        return SecretReference.replaceAll(text, reference -> open(mapped.sealedValue(reference)));
+    }
+
+    /** The text with every revealed value, and all else that looks like a secret, masked. */
+    public String scrub(String text) {
+        return known.scrub(text);
+    }
+
+    /** Learns each value that the references in what it has revealed have had since that time. */
+    void learnReferenced(MappedSecrets mapped, Instant since) {
+        references.forEach(
+                reference -> mapped.sealedValuesSince(reference, since).forEach(this::open));
+    }
+
+    /** The secrets that are sealed in the text. */
+    Set<String> secretsIn(String text) {
+        Set<String> found = new HashSet<>();
+        secrets.reveal(environment, text, secret -> {
+            found.add(secret);
+            return secret;
+        });
+        return found;
+    }
+
+    private String open(String sealedValue) {
+        return secrets.reveal(ObjectRefs.INSTALLATION, sealedValue, this::remember);
+    }
+
+    private String remember(String secret) {
+        Set<String> forms = KnownValues.formsOf(secret);
+        known.addAll(forms);
+        LogScrubber.learn(forms);
+        return secret;
     }
 }

@@ -1,44 +1,91 @@
 package dev.millrace.commands.secret;
 
+import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.catalog.Column;
 import dev.millrace.schemas.catalog.Database;
 import dev.millrace.schemas.catalog.Table;
 import dev.millrace.schemas.catalog.View;
+import dev.millrace.schemas.catalog.Watermark;
+import dev.millrace.schemas.request.Labelling;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
-/** The fields of databases, tables and views that may hold a secret. Sealing and revealing both go through here. */
+/** The fields that may hold a secret. Sealing and revealing both go through here. */
 public final class SecretFields {
     private SecretFields() {}
 
-    /** A copy with those fields rewritten. Any other kind of record is returned as it is. */
+    /** A copy of a database, table or view with those fields rewritten. Any other record is returned as it is. */
     public static SpecificRecord rewrite(
             SpecificRecord object, UnaryOperator<String> text, UnaryOperator<Map<String, String>> options) {
         if (object instanceof Database database) {
-            return new Database(database.getName(), database.getComment(), options.apply(database.getOptions()));
+            return new Database(
+                    database.getName(), ifGiven(database.getComment(), text), options.apply(database.getOptions()));
         } else if (object instanceof Table table) {
+            Watermark watermark = table.getWatermark();
             return Table.newBuilder(table)
                     .setColumns(rewrite(table.getColumns(), text))
+                    .setWatermark(
+                            watermark == null
+                                    ? null
+                                    : new Watermark(watermark.getColumn(), text.apply(watermark.getExpression())))
                     .setOptions(options.apply(table.getOptions()))
+                    .setComment(ifGiven(table.getComment(), text))
                     .build();
         } else if (object instanceof View view) {
             return View.newBuilder(view)
+                    .setColumns(rewrite(view.getColumns(), text))
                     .setOriginalQuery(text.apply(view.getOriginalQuery()))
                     .setExpandedQuery(text.apply(view.getExpandedQuery()))
+                    .setComment(ifGiven(view.getComment(), text))
                     .build();
         }
         return object;
     }
 
+    /** No job reads labels or annotations, so a secret in one is masked for good. */
+    public static SpecificRecord withLabelsRedacted(SpecificRecord request) {
+        Schema.Field field = request.getSchema().getField("labelling");
+        if (field == null || !(request.get(field.pos()) instanceof Labelling given)) {
+            return request;
+        }
+        var redacted = new Labelling(redact(given.getLabels()), redact(given.getAnnotations()));
+        if (Objects.equals(redacted.getLabels(), given.getLabels())
+                && Objects.equals(redacted.getAnnotations(), given.getAnnotations())) {
+            return request;
+        }
+        SpecificRecord copy = Binary.decode(request.getClass(), Binary.encode(request));
+        copy.put(field.pos(), redacted);
+        return copy;
+    }
+
+    private static @Nullable Map<String, String> redact(@Nullable Map<String, String> labels) {
+        if (labels == null) {
+            return null;
+        }
+        Map<String, String> redacted = new LinkedHashMap<>(labels);
+        redacted.replaceAll((key, value) ->
+                SecretKeys.isSecretLabel(key) && !value.isEmpty() ? Secrets.MASK : Secrets.redact(value));
+        return redacted;
+    }
+
     private static List<Column> rewrite(List<Column> columns, UnaryOperator<String> text) {
         return columns.stream()
-                .map(column -> column.getSource() == null
-                        ? column
-                        : Column.newBuilder(column)
-                                .setSource(text.apply(column.getSource()))
-                                .build())
+                .map(column -> new Column(
+                        text.apply(column.getName()),
+                        column.getKind(),
+                        text.apply(column.getType()),
+                        ifGiven(column.getSource(), text),
+                        ifGiven(column.getComment(), text)))
                 .toList();
+    }
+
+    private static @Nullable String ifGiven(@Nullable String value, UnaryOperator<String> text) {
+        return value == null ? null : text.apply(value);
     }
 }

@@ -1,6 +1,12 @@
 package dev.millrace.commands.secret;
 
-import java.util.Locale;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
+import dev.millrace.schemas.SecretReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,57 +16,102 @@ import java.util.regex.Pattern;
  * error messages. Taking too much for a secret only hides it from view: jobs get all text back as it was.
  */
 final class SecretFinder {
-    private static final String SECRET_WORDS =
-            "password|passwd|pwd|passphrase|secret|token|credential|jaas|user[._-]?info"
-                    + "|authorization|auth[._-]?params|headers|basic[._-]auth|connection[._-]?string"
-                    + "|(?:api|access|private|account|service|shared|sas|keystore|signing|encryption|license)[._-]?key";
+    /** A URL, Oracle's form of one, or a key. */
+    private static final Pattern LEAD =
+            Pattern.compile("://|:thin:|:oci:|" + SecretKeys.WORDS, Pattern.CASE_INSENSITIVE);
 
-    private static final Pattern SECRET_WORD = Pattern.compile(SECRET_WORDS, Pattern.CASE_INSENSITIVE);
-    private static final Pattern LEAD = Pattern.compile("://|" + SECRET_WORDS, Pattern.CASE_INSENSITIVE);
+    private static final Pattern URL_CREDENTIALS = Pattern.compile("(?:[^\\s/:@'\"]*+:)?([^\\s/'\"]+)@");
 
-    /** Options that hold a secret word and no secret. */
-    private static final Pattern HARMLESS_KEY = Pattern.compile(
-            "fields\\..*|.*[._-](?:url|uri|source|class|provider|location|path|file|enabled?|ms|timeout|type)");
+    /** Not a valid URL, but generated passwords get pasted into one as they are. Digits and a slash are a port. */
+    private static final Pattern PASSWORD_WITH_SLASH =
+            Pattern.compile("[^\\s/:@'\"\\[]*+:(?!\\d*+[/,;?])([^\\s'\"@]{1,200}+)@");
 
-    private static final String GAP = "(?:\\s|--[^\\n]{0,1000}\\n|/\\*.{0,1000}?\\*/){0,200}+";
+    private static final Pattern ORACLE_CREDENTIALS = Pattern.compile("[^\\s/:@']*+/([^\\s'@]{1,200}+)@");
+    private static final Pattern SIGN = Pattern.compile("=>|={1,3}|:");
 
-    /** Between a key and its quoted value. Broken SQL may lack the sign, but then the key is quoted too. */
-    private static final Pattern BEFORE_QUOTED_VALUE =
-            Pattern.compile("(?:['\"`’”]?" + GAP + "(?:=>|=+|:)|['\"`]\\s)" + GAP + "(?=['\"`‘“])", Pattern.DOTALL);
+    /** What may come before an opening quote: U&, _UTF8, or the backslash of JSON within JSON. */
+    private static final Pattern QUOTE_PREFIX = Pattern.compile("(?:[Uu]&|_[-\\w]{1,12}+|[NnEe]|\\\\)?(?=['\"`‘“])");
 
-    private static final Pattern BARE_VALUE = Pattern.compile("(['\"`]?)(\\s*)[=:]\\s*([^\\s'\"`&;,(){}]+)");
-    private static final Pattern URL_CREDENTIALS = Pattern.compile("(?:[^\\s/:@'\"]*:)?([^\\s/'\"]+)@");
+    /** A literal within a literal, whose quotes are doubled. */
+    private static final Pattern DOUBLED_QUOTES = Pattern.compile("''([^'\\s,;)][^']*+)''");
+
+    private static final Pattern BARE_VALUE = Pattern.compile("\\{[^{}]*+}|[^\\s'\"`&;,(){}]++");
+    private static final Pattern URL_PARAMETER_VALUE = Pattern.compile("\\{[^{}]*+}|[^\\s'\"`&;]++");
+    private static final String CLOSING_QUOTES = "'\"`’”";
     private static final int LONGEST_KEY = 300;
 
+    private final String original;
+
+    /** The original with its references blanked out, so that their punctuation misleads no pattern. */
     private final String text;
+
     private final UnaryOperator<String> replacement;
+    private final Supplier<Gaps> gaps;
     private final StringBuilder result = new StringBuilder();
     private int copied;
 
-    private SecretFinder(String text, UnaryOperator<String> replacement) {
-        this.text = text;
+    private SecretFinder(String original, UnaryOperator<String> replacement) {
+        this.original = original;
+        this.text = original.contains(SecretReference.OPENING)
+                ? SecretReference.replaceAll(
+                        original, reference -> "#".repeat(reference.toString().length()))
+                : original;
         this.replacement = replacement;
+        this.gaps = Suppliers.memoize(() -> new Gaps(text));
     }
 
-    static boolean isSecretKey(String key) {
-        return SECRET_WORD.matcher(key).find()
-                && !HARMLESS_KEY.matcher(key.toLowerCase(Locale.ROOT)).matches();
+    /** Whether the whole value of an option is a secret. */
+    static boolean isSecret(String key, String value) {
+        return SecretKeys.isSecretOption(key) && !value.isEmpty() && !onlyRefers(value);
     }
 
     /** The text with each secret in it replaced. A quoted secret is passed on as it is written, without its quotes. */
     static String replaceAll(String text, UnaryOperator<String> replacement) {
-        var finder = new SecretFinder(text, replacement);
-        Matcher lead = LEAD.matcher(text);
-        for (int from = 0; lead.find(from); ) {
-            from = text.charAt(lead.start()) == ':' ? finder.afterScheme(lead.end()) : finder.afterWord(lead.start());
+        return scan(text, secret -> onlyRefers(secret) ? secret : replacement.apply(secret));
+    }
+
+    /** True for a reference, and for a JAAS string or the like in which every secret is one. */
+    private static boolean onlyRefers(String value) {
+        if (!value.contains(SecretReference.OPENING)) {
+            return false;
         }
-        return finder.result.append(text, finder.copied, text.length()).toString();
+        List<String> inner = new ArrayList<>();
+        scan(value, secret -> {
+            inner.add(secret);
+            return secret;
+        });
+        return isReferences(value) || (!inner.isEmpty() && inner.stream().allMatch(SecretFinder::isReferences));
+    }
+
+    /** As in user:password, or in an Authorization header. */
+    private static boolean isReferences(String value) {
+        String rest = SecretReference.replaceAll(value, reference -> "");
+        return rest.length() < value.length() && rest.matches("(?:Bearer |Basic )?[: ]?");
+    }
+
+    private static String scan(String original, UnaryOperator<String> replacement) {
+        var finder = new SecretFinder(original, replacement);
+        Matcher lead = LEAD.matcher(finder.text);
+        for (int from = 0; lead.find(from); ) {
+            from = finder.text.charAt(lead.start()) == ':'
+                    ? finder.afterScheme(lead.end())
+                    : finder.afterWord(lead.start());
+        }
+        return finder.result.append(original, finder.copied, original.length()).toString();
     }
 
     /** Like the other steps, returns where the search goes on. */
     private int afterScheme(int start) {
-        Matcher credentials = at(URL_CREDENTIALS, start);
-        return credentials.lookingAt() ? replace(credentials.start(1), credentials.end(1)) : start;
+        List<Pattern> forms = text.charAt(start - 1) == '/'
+                ? List.of(URL_CREDENTIALS, PASSWORD_WITH_SLASH)
+                : List.of(ORACLE_CREDENTIALS);
+        for (Pattern form : forms) {
+            Matcher credentials = at(form, start);
+            if (credentials.lookingAt()) {
+                return replace(credentials.start(1), credentials.end(1));
+            }
+        }
+        return start;
     }
 
     private int afterWord(int wordStart) {
@@ -72,21 +123,64 @@ final class SecretFinder {
         while (end < text.length() && isKeyCharacter(text.charAt(end))) {
             end++;
         }
-        if (!isSecretKey(text.substring(start, end))) {
-            return end;
-        }
-        Matcher quoted = at(BEFORE_QUOTED_VALUE, end);
-        if (quoted.lookingAt()) {
-            return replace(quoted.end() + 1, closingQuote(quoted.end()));
-        }
-        Matcher bare = at(BARE_VALUE, end);
-        return bare.lookingAt() && takesBareValue(start, bare) ? replace(bare.start(3), bare.end(3)) : end;
+        return SecretKeys.isSecretOption(text.substring(start, end)) ? afterKey(start, end) : end;
     }
 
-    /** True for {@code ?token=x}, {@code 'token' = x} and {@code SET token = x}, but not for {@code ON token = t.id}. */
-    private boolean takesBareValue(int keyStart, Matcher bare) {
-        String before = text.substring(Math.max(0, keyStart - 4), keyStart);
-        return bare.group(2).isEmpty() || bare.group(1).equals("'") || before.equalsIgnoreCase("SET ");
+    private int afterKey(int start, int end) {
+        int quote = text.startsWith("\\\"", end) ? end + 1 : end;
+        boolean quotedKey = quote < text.length() && CLOSING_QUOTES.indexOf(text.charAt(quote)) >= 0;
+        int keyEnd = quotedKey ? quote + 1 : end;
+        int signStart = gaps.get().skip(keyEnd);
+        Matcher sign = at(SIGN, signStart);
+        if (!sign.lookingAt()) {
+            // Broken SQL may lack the sign, but then the key is quoted too.
+            return quotedKey && signStart > keyEnd ? quotedValue(signStart).orElse(end) : end;
+        }
+        int value = gaps.get().skip(sign.end());
+        if (!quotedKey
+                && signStart == keyEnd
+                && value > sign.end()
+                && !Character.isWhitespace(text.charAt(sign.end()))) {
+            return bareValue(start, sign.end()); // It only starts as a comment does.
+        }
+        Matcher nested = at(DOUBLED_QUOTES, value);
+        if (!quotedKey && nested.lookingAt()) {
+            return replace(nested.start(1), nested.end(1));
+        }
+        // True for ?token=x, 'token' = x and SET token = x, but not for ON token = t.id or "table 'token': it is".
+        boolean takesBare = text.charAt(end) == '\''
+                ? text.charAt(signStart) != ':'
+                : signStart == keyEnd || text.regionMatches(true, start - 4, "SET ", 0, 4);
+        return quotedValue(value).orElseGet(() -> takesBare ? bareValue(start, sign.end()) : end);
+    }
+
+    private int bareValue(int keyStart, int afterSign) {
+        boolean inUrl = keyStart > 0 && "?&;".indexOf(text.charAt(keyStart - 1)) >= 0;
+        int start = CharMatcher.whitespace().negate().indexIn(text, afterSign);
+        Matcher value = at(inUrl ? URL_PARAMETER_VALUE : BARE_VALUE, start < 0 ? text.length() : start);
+        return value.lookingAt() ? replace(value.start(), value.end()) : afterSign;
+    }
+
+    /** SQL lets a literal go on in another that follows it. */
+    private OptionalInt quotedValue(int start) {
+        Matcher prefix = at(QUOTE_PREFIX, start);
+        if (!prefix.lookingAt()) {
+            return OptionalInt.empty();
+        }
+        int opening = prefix.end();
+        while (true) {
+            int closing = replace(opening + 1, closingQuote(opening));
+            opening = closing < text.length() ? gaps.get().skip(closing + 1) : closing;
+            if (!text.startsWith("'", closing) || !text.startsWith("'", opening) || isKey(opening)) {
+                return OptionalInt.of(closing);
+            }
+        }
+    }
+
+    /** Where only a comma is missing, the next literal is a key, and its own value must still be found. */
+    private boolean isKey(int opening) {
+        int closing = closingQuote(opening);
+        return closing < text.length() && text.startsWith("=", gaps.get().skip(closing + 1));
     }
 
     /** An unclosed literal runs to the end of the text. */
@@ -109,14 +203,14 @@ final class SecretFinder {
 
     private int replace(int start, int end) {
         if (start < end) {
-            result.append(text, copied, start).append(replacement.apply(text.substring(start, end)));
+            result.append(original, copied, start).append(replacement.apply(original.substring(start, end)));
             copied = end;
         }
         return end;
     }
 
     private Matcher at(Pattern pattern, int start) {
-        return pattern.matcher(text).region(start, Math.min(text.length(), start + 20_000));
+        return pattern.matcher(text).region(start, text.length());
     }
 
     private static boolean isKeyCharacter(char c) {

@@ -1,6 +1,7 @@
 package dev.millrace.commands.secret;
 
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
+import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,14 +9,20 @@ import com.google.crypto.tink.Aead;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.catalog.History;
 import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Environment;
+import dev.millrace.schemas.catalog.KeyCheck;
+import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.Statement;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +37,18 @@ public final class Secrets {
     private static final String OPENING = "${sealed:";
     private static final Pattern SEALED = Pattern.compile("\\$\\{sealed:([A-Za-z0-9_-]*+)}");
 
+    private static final int MOST_IN_A_TEXT = 5_000;
+    private static final Duration CLOCK_SKEW = Duration.ofHours(1);
+
     private final Aead aead;
 
     public Secrets(Aead aead) {
         this.aead = aead;
+    }
+
+    /** Masks all that looks like a secret, for text that nothing needs back. */
+    public static String redact(String text) {
+        return SecretFinder.replaceAll(mask(text), secret -> MASK);
     }
 
     /** The text as replies show it. */
@@ -44,9 +59,7 @@ public final class Secrets {
     /** For SQL and any other text but JSON, which {@link JsonSecrets} keeps well formed. */
     public String seal(String environment, String text) {
         // Text that only looks sealed could be someone else's, copied from the log to have it opened.
-        return text.contains(OPENING)
-                ? sealValue(environment, text)
-                : SecretFinder.replaceAll(text, secret -> sealValue(environment, secret));
+        return text.contains(OPENING) ? sealValue(environment, text) : sealEach(environment, text);
     }
 
     /** Keeps the stored text if the given one is the same, whether masked or in the clear. */
@@ -56,17 +69,31 @@ public final class Secrets {
 
     /** For options and configuration. Like a text, each value that has not changed stays as it is stored. */
     public Map<String, String> seal(String environment, Map<String, String> options, Map<String, String> stored) {
-        Map<String, String> result = new LinkedHashMap<>();
-        options.forEach((key, value) -> {
-            String old = stored.get(key);
-            if (old != null && isSame(environment, value, old)) {
-                result.put(key, old);
-            } else {
-                boolean secret = SecretFinder.isSecretKey(key) && !value.isEmpty();
-                result.put(key, secret ? sealValue(environment, value) : seal(environment, value));
-            }
-        });
-        return result;
+        return sealChanged(
+                environment,
+                options,
+                stored,
+                (key, value) ->
+                        SecretFinder.isSecret(key, value) ? sealValue(environment, value) : seal(environment, value));
+    }
+
+    /** The same for a map in which every value is a secret. */
+    public Map<String, String> sealAll(String environment, Map<String, String> values, Map<String, String> stored) {
+        return sealChanged(environment, values, stored, (key, value) -> sealValue(environment, value));
+    }
+
+    /** Proof for later starts that the primary key, which has this id, was in use. */
+    public KeyCheck check(String primaryId) {
+        return new KeyCheck(primaryId, sealValue(ObjectRefs.INSTALLATION, primaryId));
+    }
+
+    public boolean passes(KeyCheck check) {
+        try {
+            return reveal(ObjectRefs.INSTALLATION, check.getSealed(), UnaryOperator.identity())
+                    .equals(check.getKeyId());
+        } catch (Refusal lacksTheKey) {
+            return false;
+        }
     }
 
     /** For work that needs real values, and whose output must be cleaned of them. */
@@ -89,22 +116,49 @@ public final class Secrets {
                 .flatMap(compiled -> compiled.getDependencies().stream())
                 .flatMap(ref -> catalog.object(ref).stream())
                 .forEach(revealer::reveal);
+        Run run = Lifecycle.currentRun(statement);
+        history.at(run.getRequestedRevision())
+                .pool(statement.getSpec().getComputePoolName())
+                .ifPresent(pool -> revealer.reveal(pool.getSpec().getClusterSpec()));
+        revealer.learnReferenced(
+                new MappedSecrets(history), run.getRequestedAt().minus(CLOCK_SKEW));
         return revealer;
     }
 
-    String reveal(String environment, String text, Consumer<String> onSecret) {
+    String reveal(String environment, String text, UnaryOperator<String> render) {
         if (!text.contains(OPENING)) {
             return text;
         }
-        return SEALED.matcher(text).replaceAll(found -> {
-            String secret = open(environment, found.group(1));
-            onSecret.accept(secret);
-            return Matcher.quoteReplacement(secret);
+        return SEALED.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(render.apply(open(environment, found.group(1)))));
+    }
+
+    private Map<String, String> sealChanged(
+            String environment, Map<String, String> given, Map<String, String> stored, BinaryOperator<String> seal) {
+        Map<String, String> result = new LinkedHashMap<>();
+        given.forEach((key, value) -> {
+            String old = stored.get(key);
+            result.put(key, old != null && isSame(environment, value, old) ? old : seal.apply(key, value));
+        });
+        return result;
+    }
+
+    /** Output is searched for each secret, so their number is limited. */
+    private String sealEach(String environment, String text) {
+        var count = new AtomicInteger();
+        return SecretFinder.replaceAll(text, secret -> {
+            if (count.incrementAndGet() > MOST_IN_A_TEXT) {
+                throw new Refusal(
+                        TOO_LARGE,
+                        "The text holds more than %d values that look like secrets, which is the limit. Split it."
+                                .formatted(MOST_IN_A_TEXT));
+            }
+            return sealValue(environment, secret);
         });
     }
 
     private boolean isSame(String environment, String text, String stored) {
-        return text.equals(mask(stored)) || text.equals(reveal(environment, stored, secret -> {}));
+        return text.equals(mask(stored)) || text.equals(reveal(environment, stored, UnaryOperator.identity()));
     }
 
     private String sealValue(String environment, String secret) {

@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,6 +42,18 @@ class SecretsTest {
                 "WITH ('url' = 'jdbc:postgresql://db/crm?user=ada&password=hunter2&ssl=true')",
                 "SELECT * FROM t /*+ OPTIONS('s3.secret-key'='hunter2') */",
                 "SET s3.access-key = hunter2;",
+                "WITH ('url' = 'mongodb://ada:a/hunter2@db/crm')",
+                "WITH ('url' = 'jdbc:oracle:thin:ada/hunter2@db')",
+                "WITH ('url' = 'jdbc:sqlserver://db;password={a;hunter2}')",
+                "WITH ('url' = 'https://db?password=a(hunter2')",
+                "WITH ('options' = 'user=ada password=''hunter2'' ssl=on')",
+                "WITH ('password' = U&'hunter2')",
+                "WITH ('password' = 'first half'\n 'hunter2')",
+                "WITH ('token' = 'no comma follows'\n 'password' = 'hunter2')",
+                "WITH ('password' = 'hunter2${secret:db/password}')",
+                "WITH ('url' = 'https://${secret:db/user}:hunter2@db')",
+                "WITH ('jaas' = 'Plain token=\"${secret:db/token}\" password=\"hunter2\";')",
+                "{\"inner\":\"{\\\"password\\\":\\\"hunter2\\\"}\"}",
                 "{\"flinkConfiguration\":{\"s3.secret.key\":\"a\\\"hunter2\"}}",
                 "'region:eu','api.token:hunter2'"
             })
@@ -57,6 +70,9 @@ class SecretsTest {
             strings = {
                 "SELECT token FROM a JOIN b ON a.token = b.token WHERE kind IN ('password', 'secret')",
                 "WITH ('key.format' = 'json', 'fields.token.length' = '8', 'url' = 'http://registry:8081/a@b')",
+                "WITH ('password' = '${secret:db/password}', 'url' = 'jdbc:mysql://ada:${secret:db/password}@db?token=${secret:db/token}')",
+                "WITH ('sasl.jaas.config' = 'Plain required username=\"ada\" password=\"${secret:kafka/password}\";')",
+                "Cannot drop table 'default.token': it is used by view 'v'.",
                 "WITH ('properties.sasl.oauthbearer.token.endpoint.url' = 'https://login/token')",
                 "CREATE FUNCTION tokenize AS 'com.example.Tokenize' USING JAR 'cmf://prod/secret-sauce.jar?version=1'"
             })
@@ -112,6 +128,12 @@ class SecretsTest {
                 "\\",
                 "$",
                 "${sealed:",
+                "${secret:a/b}",
+                "/",
+                "{",
+                "?",
+                ":thin:",
+                "U&",
                 "}",
                 "é",
                 "x",
@@ -125,5 +147,31 @@ class SecretsTest {
             assertThat(secrets.revealer("prod").reveal(secrets.seal("prod", text)))
                     .isEqualTo(text);
         }
+    }
+
+    /** Scanning a million characters again from each of these would take many minutes. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "token/*",
+                "token/**/",
+                "token --",
+                "token ",
+                "token",
+                "://",
+                "://a:",
+                "token={",
+                "token=''a",
+                ":thin:",
+                "'token'='a' 'b' ",
+                "token:/*",
+                "${secret:",
+                "${sealed:"
+            })
+    @Timeout(30)
+    void theTimeGrowsOnlyWithTheLength(String piece) {
+        String text = piece.repeat(1_000_000 / piece.length()) + "*/";
+
+        assertThat(SecretFinder.replaceAll(text, secret -> secret).equals(text)).isTrue();
     }
 }

@@ -1,8 +1,12 @@
 package dev.millrace.compiler.compile;
 
+import org.jspecify.annotations.Nullable;
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 
 import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.blob.Purges;
+import dev.millrace.commands.secret.InheritedSecrets;
+import dev.millrace.commands.secret.MappedSecrets;
 import dev.millrace.commands.secret.Revealer;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.schemas.Refusal;
@@ -14,24 +18,46 @@ import dev.millrace.schemas.planner.Absent;
 import dev.millrace.schemas.planner.GetObject;
 import dev.millrace.schemas.planner.ListFactoryJars;
 import dev.millrace.schemas.planner.ListObjects;
+import dev.millrace.schemas.planner.LocalJar;
 import dev.millrace.schemas.planner.LocalJars;
 import dev.millrace.schemas.planner.Names;
+import dev.millrace.schemas.planner.PlannedChange;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.planner.ResolveJar;
+import dev.millrace.schemas.planner.ResolveOptions;
+import dev.millrace.schemas.request.PutTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
 
-/**
- * Answers a planner's questions from the catalog at one revision.
- *
- * @param outages hears when the blob store cannot be reached, which the planner would take for the statement's fault
- */
-record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, Consumer<Refusal> outages)
-        implements Channel.Handler {
+/** Answers one plan's questions from the catalog at one revision. */
+final class CatalogAnswers implements Channel.Handler {
     private static final Set<ObjectKind> SQL_KINDS =
             Set.of(ObjectKind.DATABASE, ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.FUNCTION);
+
+    private final Catalog catalog;
+    private final BlobStore blobs;
+    private final Revealer revealer;
+    private final InheritedSecrets inherited;
+    private final List<String> purgesOfFactories = new CopyOnWriteArrayList<>();
+    private volatile boolean resolvedReferences;
+
+/** The blob store could not be reached, which the planner would take for the statement's fault. */
+private volatile @Nullable Refusal outage;
+
+    CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, String sealedSql) {
+        this.catalog = catalog;
+        this.blobs = blobs;
+        this.revealer = revealer;
+        this.inherited = new InheritedSecrets(revealer, sealedSql);
+    }
 
     @Override
     public SpecificRecord answer(SpecificRecord call) {
@@ -39,9 +65,9 @@ record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, Consu
             return lookUp(call);
         } catch (Refusal refusal) {
             if (refusal.code() == UNAVAILABLE) {
-                outages.accept(refusal);
+                outage = refusal;
             }
-            if (call instanceof ResolveJar) {
+            if (call instanceof ResolveJar || call instanceof ResolveOptions) {
                 return new Rejected(refusal.getMessage());
             }
             throw refusal;
@@ -50,13 +76,17 @@ record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, Consu
 
     private SpecificRecord lookUp(SpecificRecord call) {
         if (call instanceof GetObject get && SQL_KINDS.contains(get.getObject().getKind())) {
-            return catalog.object(get.getObject()).map(revealer::reveal).orElseGet(Absent::new);
-        } else if (call instanceof ListObjects list) {
+            Optional<SpecificRecord> stored = catalog.object(get.getObject());
+            stored.ifPresent(inherited::note);
+            return stored.map(revealer::reveal).orElseGet(Absent::new);
+        } else if (call instanceof ListObjects list && SQL_KINDS.contains(list.getKind())) {
             return new Names(catalog.refs(list.getKind(), list.getDatabase()).stream()
                     .map(ObjectRef::getName)
                     .toList());
         } else if (call instanceof ResolveJar resolve) {
-            return LocalJarFiles.of(blobs, catalog.resolve(resolve.getUri()));
+return jar(catalog.resolve(resolve.getUri()));
+} else if (call instanceof ResolveOptions table) {
+return resolve(table);
         } else if (call instanceof ListFactoryJars) {
             return factoryJars();
         }
@@ -64,12 +94,50 @@ record CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, Consu
                 "Not a question for the catalog: " + call.getSchema().getName());
     }
 
+    /** Whether the plan holds a value of a mapped secret, which can change with no new revision of this catalog. */
+    boolean resolvedReferences() {
+        return resolvedReferences;
+    }
+
+    /** The planner's answer, judged by what only the service knows. */
+    SpecificRecord review(SpecificRecord answer) {
+Refusal unreachable = outage;
+if (unreachable != null) { throw unreachable; }
+        if (answer instanceof PlannedChange change && change.getRequest() instanceof PutTable put) {
+            inherited.check(put.getTable().getOptions());
+        } else if (answer instanceof Rejected rejected && !purgesOfFactories.isEmpty()) {
+            return new Rejected(rejected.getMessage() + " " + String.join(" ", purgesOfFactories));
+        }
+        return answer;
+    }
+
+    private ResolveOptions resolve(ResolveOptions table) {
+        inherited.check(table.getOptions());
+        var mapped = new MappedSecrets(catalog.history());
+        Map<String, String> resolved = new HashMap<>(table.getOptions());
+        resolved.replaceAll((key, value) -> revealer.resolve(value, mapped));
+        if (!resolved.equals(table.getOptions())) {
+            resolvedReferences = true;
+        }
+        return new ResolveOptions(table.getTable(), resolved);
+    }
+
+    private LocalJar jar(ResolvedArtifact artifact) {
+        Purges.requireKept(catalog.history(), artifact.getName(), artifact.getVersion());
+        return LocalJarFiles.of(blobs, artifact);
+    }
+
+    /** A purged one is left out, since the statement may well need only the others. */
     private LocalJars factoryJars() {
-        return new LocalJars(catalog.artifacts().stream()
+        List<LocalJar> jars = new ArrayList<>();
+        catalog.artifacts().stream()
                 .map(artifact -> catalog.requireArtifactVersion(artifact.getName(), OptionalInt.empty()))
                 .filter(version -> version.getContents().getDeclaresFactories())
-                .map(version -> LocalJarFiles.of(
-                        blobs, new ResolvedArtifact(version.getArtifact(), version.getVersion(), version.getDigest())))
-                .toList());
+                .map(version -> new ResolvedArtifact(version.getArtifact(), version.getVersion(), version.getDigest()))
+                .forEach(artifact -> Purges.explain(catalog.history(), artifact.getName(), artifact.getVersion())
+                        .ifPresentOrElse(purgesOfFactories::add, () -> jars.add(LocalJarFiles.of(blobs, artifact))));
+        return new LocalJars(jars);
     }
+
+    
 }

@@ -1,18 +1,28 @@
 package dev.millrace.compiler.compile;
 
+import dev.millrace.commands.secret.JsonSecrets;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.base.CharMatcher;
 import dev.millrace.commands.secret.Revealer;
+import dev.millrace.commands.secret.Secrets;
 import dev.millrace.schemas.planner.Answered;
+import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.Rejected;
+import dev.millrace.schemas.statement.Traits;
 import java.io.UncheckedIOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.avro.specific.SpecificRecord;
 
 /** The planner works with real secrets, so what it says is cleaned before it is stored or shown. */
 final class Scrubbing {
     private static final ObjectMapper JSON = new ObjectMapper();
+
+
+    private static final CharMatcher SIGNS = CharMatcher.anyOf("=:");
 
     private Scrubbing() {}
 
@@ -25,9 +35,20 @@ final class Scrubbing {
                     answered.getRows().stream()
                             .map(row -> scrubRow(row, revealer))
                             .toList());
+        } else if (answer instanceof PlannedJob job) {
+            redactColumnNames(job.getCompilation().getTraits());
         }
         return answer;
     }
+
+    /** Only by their look: a column may well share its name with a weak password. */
+    private static void redactColumnNames(Traits traits) {
+        String schema = traits.getResultSchema();
+        if (schema != null) {
+            traits.setResultSchema(JsonSecrets.rewriteStrings(schema, text -> SIGNS.matchesAnyOf(text) ? Secrets.redact(text) : text));
+        }
+    }
+
 
     private static String scrubRow(String json, Revealer revealer) {
         try {

@@ -5,6 +5,7 @@ import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.millrace.artifacts.BlobStore;
+import dev.millrace.commands.blob.Purges;
 import dev.millrace.commands.secret.Revealer;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.planner.Planner;
@@ -13,7 +14,9 @@ import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.EnvironmentSpec;
 import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.planner.LocalJar;
 import dev.millrace.schemas.planner.PlanStatement;
+import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.statement.StatementSpec;
 import java.time.Duration;
@@ -76,16 +79,18 @@ public final class StatementCompiler {
             PlanStatement request = request(spec, noted, revealer);
             Plan known = repeatable.getIfPresent(request);
             if (known != null && catalog.agreesWith(known.reads())) {
+                for (LocalJar jar : ((PlannedJob) known.answer()).getJars()) {
+                    Purges.requireKept(
+                            catalog.history(),
+                            jar.getArtifact().getName(),
+                            jar.getArtifact().getVersion());
+                }
                 return known;
             }
-            var outage = new AtomicReference<Refusal>();
-            SpecificRecord answer = planner.call(request, new CatalogAnswers(noted, blobs, revealer, outage::set));
-            Refusal unreachable = outage.get();
-            if (unreachable != null) {
-                throw unreachable;
-            }
+            var answers = new CatalogAnswers(noted, blobs, revealer, spec.getSql());
+            SpecificRecord answer = answers.review(planner.call(request, answers));
             var plan = new Plan(Scrubbing.scrub(answer, revealer), reads);
-            if (plan.isRepeatable()) {
+            if (plan.isRepeatable() && !answers.resolvedReferences()) {
                 repeatable.put(request, plan);
             }
             return plan;
@@ -93,7 +98,7 @@ public final class StatementCompiler {
             if (refusal.code() == UNAVAILABLE) {
                 throw refusal;
             }
-            return new Plan(new Rejected(refusal.getMessage()), reads);
+            return new Plan(new Rejected(revealer.scrub(refusal.getMessage())), reads);
         }
     }
 
@@ -108,7 +113,8 @@ public final class StatementCompiler {
                 spec.getParallelism(),
                 revealer.reveal(configuration(spec)),
                 revealer.reveal(defaults.getInteractiveDefaults()),
-                revealer.reveal(defaults.getDetachedDefaults()));
+                revealer.reveal(defaults.getDetachedDefaults()),
+                spec.getQueriesOnly());
     }
 
     /** Confluent's shell sends each SET as a property, and its own time zone under a name of its own. */

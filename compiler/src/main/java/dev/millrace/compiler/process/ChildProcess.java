@@ -99,10 +99,10 @@ public final class ChildProcess implements AutoCloseable {
         Path log = Files.createDirectories(engine.logFolder()).resolve(launch.name() + ".log");
         var builder = new ProcessBuilder(commandLine(java, engine, launch, scratch))
                 .directory(scratch.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+                .redirectErrorStream(true);
         builder.environment().keySet().retainAll(INHERITED_VARIABLES);
         Process process = builder.start();
+        ChildOutput.copy(process, log);
         CompletableFuture<Integer> exitCode = process.onExit().thenApply(exited -> {
             delete(scratch);
             return exited.exitValue();

@@ -45,6 +45,9 @@ final class RunDriver {
     private @Nullable Instant launchedAt;
     private String stopReason = "";
 
+    /** A plan that has waited may hold a secret's old value. */
+    private boolean waited;
+
     RunDriver(Services services, Statement statement, Compilation compilation, @Nullable PlannedJob plan) {
         var jobs = new Jobs(services, statement);
         this.services = services;
@@ -127,10 +130,12 @@ final class RunDriver {
         Optional<Hold> hold = holdOn(statement);
         if (hold.isPresent()) {
             new Outcomes(services, statement).status(hold.get().status(), null, null);
+            waited = true;
             return hold.get().recheck();
         }
-        if (plan == null) {
-            plan = new RunCompilation(services, statement).compile();
+        if (plan == null || waited) {
+waited = false;
+plan = new RunCompilation(services, statement).compile();
         } else {
             submit(statement, plan);
         }

@@ -140,7 +140,7 @@ class StepTest {
                 "job",
                 new Metadata("uid", NOW, NOW, Map.of(), Map.of()),
                 new Actor("user", Origin.HTTP, true),
-                new StatementSpec("SQL", "", 1, false, Map.of(), Map.of(), null),
+                new StatementSpec("SQL", "", 1, false, Map.of(), Map.of(), null, false),
                 Phase.RUNNING,
                 "",
                 new ArrayList<>(List.of(run(1, 1, execution))),

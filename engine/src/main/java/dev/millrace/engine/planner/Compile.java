@@ -41,7 +41,7 @@ final class Compile {
     Map<String, String> readSettings(List<Sql> setLines) {
         var settings = new HashMap<String, String>();
         for (Sql sql : setLines) {
-            if (!(attempt(sql, operation -> operation) instanceof SetOperation set)
+            if (!(attempt(sql, false, operation -> operation) instanceof SetOperation set)
                     || set.getKey().isEmpty()) {
                 throw new Refusal(INVALID, "SET at %s needs the form SET 'key' = 'value'.".formatted(sql.position()));
             }
@@ -50,18 +50,26 @@ final class Compile {
         return settings;
     }
 
-    SpecificRecord run(Script script) {
+    /** With {@code queriesOnly}, all that an analyst may not do is refused. */
+    SpecificRecord run(Script script, boolean queriesOnly) {
         for (Sql sql : script.prelude()) {
             if (!sql.startsWith("SET")) {
-                attempt(sql, this::prepare);
+                attempt(sql, queriesOnly, this::prepare);
             }
         }
-        return attempt(script.main(), operation -> plan(script.main(), operation));
+        return attempt(script.main(), queriesOnly, operation -> plan(script.main(), operation));
     }
 
-    private <T> T attempt(Sql sql, Function<Operation, T> work) {
+    private <T> T attempt(Sql sql, boolean queriesOnly, Function<Operation, T> work) {
         try {
-            return work.apply(session.parse(sql));
+            if (queriesOnly) {
+                AnalystRules.watchHints(sql, session);
+            }
+            Operation operation = session.parse(sql);
+            if (queriesOnly) {
+                AnalystRules.check(operation);
+            }
+            return work.apply(operation);
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable e) { // User code can throw anything, and Scala hides checked exceptions.

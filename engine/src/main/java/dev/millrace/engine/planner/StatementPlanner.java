@@ -37,6 +37,9 @@ final class StatementPlanner {
 
     private SpecificRecord plan() {
         Script script = Script.of(request.getSql());
+        if (request.getQueriesOnly()) {
+            AnalystRules.checkText(script);
+        }
         ScriptRules.check(script);
         if (!request.getCurrentCatalog().isEmpty()) {
             client.checkCatalog(request.getCurrentCatalog());
@@ -64,6 +67,10 @@ final class StatementPlanner {
                 : inSession(
                         Settings.of(Execution.CATALOG, 1, List.of()),
                         session -> new Compile(session).readSettings(setLines));
+        if (request.getQueriesOnly()) {
+            AnalystRules.checkSettings(request.getConfiguration().keySet());
+            AnalystRules.checkSettings(set.keySet());
+        }
         Map<String, String> overrides = switch (execution) {
             case QUERY -> request.getQueryOverrides();
             case INSERT -> request.getInsertOverrides();
@@ -77,7 +84,7 @@ final class StatementPlanner {
             if (!request.getCurrentDatabase().isEmpty()) {
                 session.useDatabase(request.getCurrentDatabase());
             }
-            return new Compile(session).run(script);
+            return new Compile(session).run(script, request.getQueriesOnly());
         });
     }
 

@@ -25,6 +25,7 @@ import dev.millrace.schemas.planner.PlannedChange;
 import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.planner.ResolveJar;
+import dev.millrace.schemas.planner.ResolveOptions;
 import dev.millrace.schemas.request.PutDatabase;
 import dev.millrace.schemas.request.PutFunctions;
 import dev.millrace.schemas.request.PutTable;
@@ -191,6 +192,8 @@ final class TestEnvironment {
                     .toList());
         } else if (call instanceof ResolveJar jar) {
             return resolve(jar.getUri());
+        } else if (call instanceof ResolveOptions options) {
+            return options;
         }
         return new LocalJars(artifacts.values().stream()
                 .map(versions -> versions.get(versions.size() - 1))

@@ -62,6 +62,16 @@ public final class Catalog {
         return environmentName;
     }
 
+    /** Whether this holds what is installation-wide, which belongs to no environment. */
+    public boolean isInstallation() {
+        return environmentName.equals(ObjectRefs.INSTALLATION);
+    }
+
+    /** As in "environment 'prod'". */
+    public String describe() {
+        return isInstallation() ? "this installation" : "environment '%s'".formatted(environmentName);
+    }
+
     public long revision() {
         return revision;
     }
@@ -146,6 +156,21 @@ public final class Catalog {
                 .orElse(0L);
     }
 
+    /** Every version ever uploaded, deleted or not, whose bytes have not been purged. */
+    public List<ResolvedArtifact> keptVersions() {
+        return versions.under(Paths.keptVersions(), revision).stream()
+                .filter(found -> !found.removed())
+                .map(found -> Binary.decode(ResolvedArtifact.class, found.value()))
+                .toList();
+    }
+
+    /** The revision that purged the version's bytes, if one has. */
+    public Optional<Long> purgedAt(String artifact, int version) {
+        return versions.at(Paths.keptVersion(artifact, version), revision)
+                .filter(Version::removed)
+                .map(Version::revision);
+    }
+
     public Optional<Database> database(String name) {
         return find(ObjectRefs.database(name), Database.class);
     }
@@ -184,6 +209,23 @@ public final class Catalog {
                 .map(SpecificRecord.class::cast);
     }
 
+    /** The type is that of the object's kind. */
+    public <T extends SpecificRecord> Optional<T> find(ObjectRef ref, Class<T> type) {
+        note(ref);
+        return live(Paths.object(ref)).map(version -> Binary.decode(type, version.value()));
+    }
+
+    /** The type is that of the kind. */
+    public <T extends SpecificRecord> List<T> list(ObjectKind kind, Class<T> type) {
+        note(anyOf(kind));
+        return decodeAll(Paths.objects(kind), type);
+    }
+
+    /** All that has happened to the environment, also after this revision. */
+    public History history() {
+        return new History(versions.store(), environmentName);
+    }
+
     public boolean has(ObjectRef ref) {
         note(ref);
         return live(Paths.object(ref)).isPresent();
@@ -215,24 +257,16 @@ public final class Catalog {
 
     /** The refusal for an object that is not here. */
     public Refusal missing(ObjectRef ref) {
-        requireEnvironment();
+        if (!isInstallation()) {
+            requireEnvironment();
+        }
         return new Refusal(
                 NOT_FOUND,
-                "The %s does not exist in environment '%s'. Check the name, or %s it first."
+                "The %s does not exist in %s. Check the name, or %s it first."
                         .formatted(
                                 ObjectRefs.describe(ref),
-                                environmentName,
+                                describe(),
                                 ref.getKind() == ObjectKind.ARTIFACT ? "upload" : "create"));
-    }
-
-    private <T extends SpecificRecord> Optional<T> find(ObjectRef ref, Class<T> type) {
-        note(ref);
-        return live(Paths.object(ref)).map(version -> Binary.decode(type, version.value()));
-    }
-
-    private <T extends SpecificRecord> List<T> list(ObjectKind kind, Class<T> type) {
-        note(anyOf(kind));
-        return decodeAll(Paths.objects(kind), type);
     }
 
     private <T extends SpecificRecord> List<T> decodeAll(String pathPrefix, Class<T> type) {
@@ -248,7 +282,8 @@ public final class Catalog {
 
     /** Deleting an environment is one write: what it held is simply older than its successor. */
     private boolean isLive(Version version) {
-        return !version.removed() && environment != null && version.revision() >= environment.createdRevision();
+        return !version.removed()
+                && (environment == null ? isInstallation() : version.revision() >= environment.createdRevision());
     }
 
     private void note(ObjectRef ref) {

@@ -5,6 +5,7 @@ import dev.millrace.schemas.catalog.Database;
 import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.event.ArtifactDeleted;
 import dev.millrace.schemas.event.ArtifactLabelled;
+import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
 import dev.millrace.schemas.event.ArtifactVersionDeleted;
 import dev.millrace.schemas.event.ComputePoolCreated;
@@ -19,10 +20,19 @@ import dev.millrace.schemas.event.EnvironmentUpdated;
 import dev.millrace.schemas.event.FunctionDropped;
 import dev.millrace.schemas.event.FunctionRegistered;
 import dev.millrace.schemas.event.FunctionReplaced;
+import dev.millrace.schemas.event.KeyAdded;
+import dev.millrace.schemas.event.RoleGranted;
+import dev.millrace.schemas.event.RoleRevoked;
+import dev.millrace.schemas.event.SecretDeleted;
+import dev.millrace.schemas.event.SecretMapped;
+import dev.millrace.schemas.event.SecretSaved;
+import dev.millrace.schemas.event.SecretUnmapped;
 import dev.millrace.schemas.event.TableAltered;
 import dev.millrace.schemas.event.TableCreated;
 import dev.millrace.schemas.event.TableDropped;
 import dev.millrace.schemas.event.TableRenamed;
+import dev.millrace.schemas.event.TokenIssued;
+import dev.millrace.schemas.event.TokenRevoked;
 import dev.millrace.schemas.event.ViewAltered;
 import dev.millrace.schemas.event.ViewCreated;
 import dev.millrace.schemas.event.ViewDropped;
@@ -32,8 +42,12 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 
-/** The objects that one catalog event writes and removes. The first written is the one that the event is about. */
-public record CatalogDelta(List<SpecificRecord> written, List<ObjectRef> removed) {
+/** The objects that one catalog event writes and removes. The subject is the one that the event is about. */
+public record CatalogDelta(List<SpecificRecord> written, List<ObjectRef> removed, ObjectRef subject) {
+    private CatalogDelta(List<SpecificRecord> written, List<ObjectRef> removed) {
+        this(written, removed, written.isEmpty() ? removed.get(0) : CatalogObjects.refOf(written.get(0)));
+    }
+
     public static CatalogDelta of(Object change) {
         if (change instanceof EnvironmentCreated event) {
             return writes(event.getEnvironment(), new Database(ObjectRefs.DEFAULT_DATABASE, null, Map.of()));
@@ -86,12 +100,33 @@ public record CatalogDelta(List<SpecificRecord> written, List<ObjectRef> removed
         } else if (change instanceof FunctionDropped event) {
             return removes(ObjectRefs.function(event.getDatabase(), event.getName()));
         }
-        throw new IllegalArgumentException("Not a catalog change: " + change.getClass());
+        return ofAdministration(change);
     }
 
-    /** The object that the event is about. */
-    public ObjectRef subject() {
-        return written.isEmpty() ? removed.get(0) : CatalogObjects.refOf(written.get(0));
+    private static CatalogDelta ofAdministration(Object change) {
+        if (change instanceof ArtifactPurged event) {
+            return new CatalogDelta(
+                    List.of(), List.of(), ObjectRefs.artifact(event.getVersion().getName()));
+        } else if (change instanceof RoleGranted event) {
+            return writes(event.getGrant());
+        } else if (change instanceof RoleRevoked event) {
+            return removes(ObjectRefs.grant(event.getPrincipal()));
+        } else if (change instanceof SecretMapped event) {
+            return writes(event.getMapping());
+        } else if (change instanceof SecretUnmapped event) {
+            return removes(ObjectRefs.secretMapping(event.getName()));
+        } else if (change instanceof TokenIssued event) {
+            return writes(event.getToken());
+        } else if (change instanceof TokenRevoked event) {
+            return removes(ObjectRefs.token(event.getId()));
+        } else if (change instanceof SecretSaved event) {
+            return writes(event.getSecret());
+        } else if (change instanceof SecretDeleted event) {
+            return removes(ObjectRefs.secret(event.getName()));
+        } else if (change instanceof KeyAdded event) {
+            return writes(event.getCheck());
+        }
+        throw new IllegalArgumentException("Not a catalog change: " + change.getClass());
     }
 
     private static CatalogDelta writes(SpecificRecord... objects) {

@@ -3,7 +3,9 @@ package dev.millrace.projections.catalog;
 import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.catalog.ArtifactVersion;
 import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.event.ArtifactDeleted;
+import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
 import dev.millrace.schemas.event.ArtifactVersionDeleted;
 import java.util.List;
@@ -33,6 +35,15 @@ final class CatalogFold {
             ArtifactVersion version = upload.getVersion();
             put(Paths.artifactVersion(version.getArtifact(), version.getVersion()), Binary.encode(version));
             put(Paths.lastUpload(version.getArtifact()), Binary.encode(upload.getArtifact()));
+            put(
+                    Paths.keptVersion(version.getArtifact(), version.getVersion()),
+                    Binary.encode(
+                            new ResolvedArtifact(version.getArtifact(), version.getVersion(), version.getDigest())));
+        } else if (change instanceof ArtifactPurged purge) {
+            put(
+                    Paths.keptVersion(
+                            purge.getVersion().getName(), purge.getVersion().getVersion()),
+                    REMOVED);
         } else if (change instanceof ArtifactVersionDeleted deletion) {
             put(Paths.artifactVersion(deletion.getArtifact().getName(), deletion.getVersion()), REMOVED);
         } else if (change instanceof ArtifactDeleted deletion) {

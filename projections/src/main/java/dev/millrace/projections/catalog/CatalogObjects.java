@@ -1,13 +1,18 @@
 package dev.millrace.projections.catalog;
 
 import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.catalog.ApiToken;
 import dev.millrace.schemas.catalog.Artifact;
 import dev.millrace.schemas.catalog.CatalogFunction;
 import dev.millrace.schemas.catalog.ComputePool;
 import dev.millrace.schemas.catalog.Database;
 import dev.millrace.schemas.catalog.Environment;
+import dev.millrace.schemas.catalog.Grant;
+import dev.millrace.schemas.catalog.KeyCheck;
 import dev.millrace.schemas.catalog.ObjectKind;
 import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.Secret;
+import dev.millrace.schemas.catalog.SecretMapping;
 import dev.millrace.schemas.catalog.Table;
 import dev.millrace.schemas.catalog.View;
 import java.util.List;
@@ -26,6 +31,11 @@ public final class CatalogObjects {
             case TABLE -> Table.class;
             case VIEW -> View.class;
             case FUNCTION -> CatalogFunction.class;
+            case GRANT -> Grant.class;
+            case SECRET_MAPPING -> SecretMapping.class;
+            case TOKEN -> ApiToken.class;
+            case SECRET -> Secret.class;
+            case KEY -> KeyCheck.class;
         };
     }
 
@@ -42,6 +52,16 @@ public final class CatalogObjects {
             return ObjectRefs.table(table.getDatabase(), table.getName());
         } else if (object instanceof View view) {
             return ObjectRefs.view(view.getDatabase(), view.getName());
+        } else if (object instanceof Grant grant) {
+            return ObjectRefs.grant(grant.getPrincipal());
+        } else if (object instanceof SecretMapping mapping) {
+            return ObjectRefs.secretMapping(mapping.getName());
+        } else if (object instanceof ApiToken token) {
+            return ObjectRefs.token(token.getId());
+        } else if (object instanceof Secret secret) {
+            return ObjectRefs.secret(secret.getName());
+        } else if (object instanceof KeyCheck check) {
+            return ObjectRefs.key(check.getKeyId());
         }
         return ObjectRefs.function(((CatalogFunction) object).getSpec());
     }

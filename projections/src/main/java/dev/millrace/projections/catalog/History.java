@@ -12,6 +12,7 @@ import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.millrace.projections.store.BrokenLogException;
 import dev.millrace.projections.store.OrderedStore;
+import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.event.CatalogEvent;
@@ -46,6 +47,11 @@ public final class History {
     /** The latest revision; 0 before the first event. */
     public long revision() {
         return head().revision();
+    }
+
+    /** That of tokens, secrets and all else that is installation-wide. */
+    public History installation() {
+        return new History(store, ObjectRefs.INSTALLATION);
     }
 
     public Catalog latest() {

@@ -40,6 +40,15 @@ final class Paths {
         return key("last-upload", artifact);
     }
 
+    /** Versions whose bytes have not been purged. These too outlive their artifact and its environment. */
+    static String keptVersions() {
+        return key("kept");
+    }
+
+    static String keptVersion(String artifact, int version) {
+        return keptVersions() + key(artifact, sortable(version));
+    }
+
     static String dependents(ObjectRef target) {
         return key("dependent") + object(target);
     }

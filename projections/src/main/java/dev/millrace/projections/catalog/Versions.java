@@ -53,6 +53,10 @@ final class Versions {
         this.all = key("versions", environment);
     }
 
+    OrderedStore store() {
+        return store;
+    }
+
     void put(String path, long revision, long createdRevision, byte[] value) {
         byte[] stored = ByteBuffer.allocate(Version.HEADER_BYTES + value.length)
                 .putLong(revision)

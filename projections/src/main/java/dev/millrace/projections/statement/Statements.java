@@ -12,6 +12,7 @@ import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Environment;
 import dev.millrace.schemas.event.StatementEvent;
 import dev.millrace.schemas.event.StatementSubmitted;
+import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Statement;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Statements {
     private final String byUid;
     private final String uidByName;
     private final String unsettledUids;
+    private final PendingIndex pending;
 
     public Statements(OrderedStore store, String environment, History history) {
         this.store = store;
@@ -34,6 +36,7 @@ public final class Statements {
         this.byUid = key("statement", environment);
         this.uidByName = key("name", environment);
         this.unsettledUids = key("unsettled", environment);
+        this.pending = new PendingIndex(store, environment);
     }
 
     /** The position of the last event; 0 before the first. */
@@ -80,6 +83,10 @@ public final class Statements {
         return unsettled().stream().filter(Lifecycle::isOpen).toList();
     }
 
+    public int pendingCount() {
+        return pending.count();
+    }
+
     /** Folds in the next event. One that is already here, or that a purged statement left behind, is ignored. */
     public void append(StatementEvent event) {
         if (event.getPosition() <= position()) {
@@ -101,6 +108,7 @@ public final class Statements {
         byUid(uid).ifPresent(statement -> {
             releaseName(statement);
             store.put(unsettledUids + uid, null);
+            pending.set(uid, false);
             store.put(byUid + uid, null);
         });
     }
@@ -113,6 +121,7 @@ public final class Statements {
         }
         boolean unsettled = Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement);
         store.put(unsettledUids + uid, unsettled ? uid.getBytes(UTF_8) : null);
+        pending.set(uid, statement.getPhase() == Phase.PENDING);
         store.put(byUid + uid, Binary.encode(statement));
     }
 

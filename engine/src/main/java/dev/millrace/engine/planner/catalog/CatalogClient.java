@@ -6,6 +6,7 @@ import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.ObjectKind;
 import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.Table;
 import dev.millrace.schemas.planner.GetObject;
 import dev.millrace.schemas.planner.ListFactoryJars;
 import dev.millrace.schemas.planner.ListObjects;
@@ -14,6 +15,7 @@ import dev.millrace.schemas.planner.LocalJars;
 import dev.millrace.schemas.planner.Names;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.planner.ResolveJar;
+import dev.millrace.schemas.planner.ResolveOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +82,22 @@ public final class CatalogClient {
             throw new Refusal(INVALID, rejected.getMessage());
         }
         return (LocalJar) answer;
+    }
+
+    /** The options of the stored tables that have been asked for so far. */
+    List<Map<String, String>> storedOptions() {
+        return answers.values().stream()
+                .filter(Table.class::isInstance)
+                .map(table -> ((Table) table).getOptions())
+                .toList();
+    }
+
+    Map<String, String> resolveOptions(String table, Map<String, String> options) {
+        SpecificRecord answer = ask(new ResolveOptions(table, options));
+        if (answer instanceof Rejected rejected) {
+            throw new Refusal(INVALID, rejected.getMessage());
+        }
+        return ((ResolveOptions) answer).getOptions();
     }
 
     List<LocalJar> factoryJars() {

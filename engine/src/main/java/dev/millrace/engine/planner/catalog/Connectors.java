@@ -5,6 +5,7 @@ import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import dev.millrace.engine.function.UserCode;
 import dev.millrace.schemas.ArtifactUri;
 import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.SecretReference;
 import dev.millrace.schemas.planner.LocalJar;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.module.Module;
+import org.jspecify.annotations.Nullable;
 
 /** Stands between Flink and every connector, where a table's options are final: hints have been applied. */
 public final class Connectors implements Module, DynamicTableSourceFactory, DynamicTableSinkFactory {
@@ -29,6 +31,7 @@ public final class Connectors implements Module, DynamicTableSourceFactory, Dyna
     private final CatalogClient client;
     private final UserCode code;
     private boolean repeatable = true;
+    private @Nullable Refusal onChangedOptions;
 
     public Connectors(CatalogClient client, UserCode code) {
         this.client = client;
@@ -49,15 +52,21 @@ public final class Connectors implements Module, DynamicTableSourceFactory, Dyna
         return repeatable && code.factoryJars().isEmpty();
     }
 
+    /** From now on, a table is used as it is stored or not at all. */
+    public void refuseChangedOptions(Refusal refusal) {
+        onChangedOptions = refusal;
+    }
+
     @Override
     public DynamicTableSource createDynamicTableSource(Context table) {
+        Map<String, String> options = withBundledLogin(realOptions(table));
         provideFactories(table);
         // The partitions of a folder are listed while planning.
         repeatable &= !table.getCatalogTable().isPartitioned();
         return FactoryUtil.createDynamicTableSource(
                 null,
                 table.getObjectIdentifier(),
-                table.getCatalogTable(),
+                table.getCatalogTable().copy(options),
                 table.getEnrichmentOptions(),
                 table.getConfiguration(),
                 table.getClassLoader(),
@@ -69,7 +78,7 @@ public final class Connectors implements Module, DynamicTableSourceFactory, Dyna
         String connector = provideFactories(table);
         // The names of a file sink's parts are drawn while planning.
         repeatable &= !connector.equals("filesystem");
-        var options = new HashMap<>(table.getCatalogTable().getOptions());
+        var options = withBundledLogin(realOptions(table));
         if (KAFKA.contains(connector)) {
             options.putIfAbsent("properties.transaction.timeout.ms", TRANSACTION_TIMEOUT_MILLIS);
         }
@@ -106,6 +115,31 @@ public final class Connectors implements Module, DynamicTableSourceFactory, Dyna
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
         return Set.of();
+    }
+
+    /** Only the connector sees the values of mapped secrets, so they reach no definition, plan text or catalog. */
+    private Map<String, String> realOptions(Context table) {
+        Map<String, String> options = table.getCatalogTable().getOptions();
+        List<Map<String, String>> stored = client.storedOptions();
+        boolean changed = !stored.isEmpty() && !stored.contains(options);
+        if (changed && onChangedOptions != null) {
+            throw onChangedOptions;
+        }
+        return changed || options.values().stream().anyMatch(value -> value.contains(SecretReference.OPENING))
+                ? client.resolveOptions(table.getObjectIdentifier().getObjectName(), options)
+                : options;
+    }
+
+    /** Every guide names Kafka's login modules as Kafka does, and the built-in connector has them under another package. */
+    private static Map<String, String> withBundledLogin(Map<String, String> given) {
+        var options = new HashMap<>(given);
+        if (KAFKA.contains(options.getOrDefault("connector", ""))) {
+            options.computeIfPresent(
+                    "properties.sasl.jaas.config",
+                    (key, jaas) ->
+                            jaas.replaceFirst("^\\s*(org\\.apache\\.kafka\\.)", "org.apache.flink.kafka.shaded.$1"));
+        }
+        return options;
     }
 
     /** Returns the connector's identifier. */

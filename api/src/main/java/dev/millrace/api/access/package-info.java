@@ -1,0 +1,5 @@
+/** Authentication, and the routes that manage tokens and grants. */
+@NullMarked
+package dev.millrace.api.access;
+
+import org.jspecify.annotations.NullMarked;

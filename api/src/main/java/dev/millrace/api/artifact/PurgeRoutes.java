@@ -1,0 +1,39 @@
+package dev.millrace.api.artifact;
+
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.Json;
+import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Query;
+import dev.millrace.api.http.Resources;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.commands.blob.BlobCollector;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.schemas.administration.PurgeArtifact;
+import dev.millrace.schemas.event.ArtifactPurged;
+
+/** Gives up the bytes of a deleted version, which are otherwise kept for ever. */
+public record PurgeRoutes(LogAccess log, BlobCollector collector) {
+    public void addTo(Routes routes) {
+        routes.post(Routes.ENVIRONMENT + "/artifacts/{artifact}/purge", Role.ADMIN, this::purge);
+    }
+
+    private void purge(Exchange exchange) {
+        String name = exchange.path("artifact");
+        int version = exchange.query()
+                .number("version", 1, Integer.MAX_VALUE)
+                .orElseThrow(() -> Query.refused("version", "must say which deleted version to purge"))
+                .intValue();
+        Catalog catalog = log.after(log.send(exchange, new PurgeArtifact(name, version)));
+        long revision = catalog.purgedAt(name, version).orElseThrow();
+        String digest = ((ArtifactPurged) catalog.history().event(revision).getChange())
+                .getVersion()
+                .getDigest();
+        exchange.reply(Json.object()
+                .put("name", name)
+                .put("version", version)
+                .put("checksum", Resources.checksum(digest))
+                .put("revision", revision)
+                .put("bytesRemoved", collector.removeNow(digest)));
+    }
+}

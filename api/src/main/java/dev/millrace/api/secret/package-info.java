@@ -1,0 +1,5 @@
+/** Secrets, and their mappings into environments. */
+@NullMarked
+package dev.millrace.api.secret;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.millrace.app;
+
+import com.google.common.io.CharStreams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads a small file of text as an editor may have saved it, with or without a byte-order mark. */
+public final class TextFiles {
+    private TextFiles() {}
+
+    public static String read(Path file) {
+        try (var reader = new UnicodeReader(Files.newInputStream(file))) {
+            return CharStreams.toString(reader);
+        } catch (IOException e) {
+            throw new CommandFailure("Cannot read %s as text: %s. Check the path.".formatted(file, e), e);
+        }
+    }
+}

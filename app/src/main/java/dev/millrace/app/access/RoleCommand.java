@@ -1,0 +1,67 @@
+package dev.millrace.app.access;
+
+import dev.millrace.app.CommandFailure;
+import dev.millrace.app.client.Connection;
+import dev.millrace.app.client.JsonClient;
+import dev.millrace.schemas.catalog.GrantedRole;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "role", description = "Grant, list and revoke roles.")
+public final class RoleCommand {
+    private static final String PRINCIPAL = "A token's principal, oidc:SUBJECT or cert:DN.";
+
+    /** It has no default, lest a forgotten option make an installation admin. */
+    static final class Scope {
+        @Option(names = "--environment", paramLabel = "NAME", description = "In this environment.")
+        @Nullable
+        String environment;
+
+        @Option(names = "--installation", description = "In the whole installation, whose only role is admin.")
+        boolean installation;
+
+        String path() {
+            return environment == null
+                    ? "/cmf/api/v1/admins"
+                    : "/cmf/api/v1/environments/" + JsonClient.escape(environment) + "/grants";
+        }
+
+        String pathOf(String principal) {
+            return path() + "/" + JsonClient.escape(principal);
+        }
+    }
+
+    @Command(description = "Give a principal a role, in place of any that it has there.")
+    void grant(
+            @Mixin Connection server,
+            @ArgGroup(multiplicity = "1") Scope scope,
+            @Parameters(index = "0", paramLabel = "PRINCIPAL", description = PRINCIPAL) String principal,
+            @Parameters(index = "1", paramLabel = "ROLE", description = "viewer, analyst, developer or admin.")
+                    GrantedRole role) {
+        if (scope.installation && role != GrantedRole.ADMIN) {
+            throw new CommandFailure("The installation's only role is admin. Grant other roles with --environment.");
+        }
+        server.client().send("PUT", scope.pathOf(principal), Map.of("role", role));
+        System.out.printf("Granted %s to %s.%n", role, principal);
+    }
+
+    @Command(description = "List who has which role.")
+    void list(@Mixin Connection server, @ArgGroup(multiplicity = "1") Scope scope) {
+        Listings.print(server.client(), scope.path(), List.of("principal", "role"));
+    }
+
+    @Command(description = "Take a principal's role away.")
+    void revoke(
+            @Mixin Connection server,
+            @ArgGroup(multiplicity = "1") Scope scope,
+            @Parameters(paramLabel = "PRINCIPAL", description = PRINCIPAL) String principal) {
+        server.client().delete(scope.pathOf(principal));
+        System.out.printf("Revoked the role of %s.%n", principal);
+    }
+}

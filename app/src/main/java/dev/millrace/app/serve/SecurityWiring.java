@@ -1,0 +1,58 @@
+package dev.millrace.app.serve;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.millrace.api.access.Access;
+import dev.millrace.commands.blob.BlobCollector;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What has to be on record before the first request, and the collection of blobs. */
+final class SecurityWiring {
+    private static final Logger LOG = LoggerFactory.getLogger(SecurityWiring.class);
+    private static final Duration FIRST_COLLECTION = Duration.ofSeconds(10);
+    private static final Duration COLLECTION_INTERVAL = Duration.ofHours(1);
+
+    private SecurityWiring() {}
+
+    /** Needs the decider to be running. */
+    static void start(Parts parts, Access access, Resources resources) throws IOException {
+        SecurityOptions options = parts.options().security;
+        parts.keys().record(parts.log());
+        if (access.login()) {
+            FirstAdmin.setUp(
+                    Objects.requireNonNullElse(
+                            options.adminTokenFile, parts.data().root().resolve("admin.token")),
+                    parts.log());
+        }
+        if (access.tls() == null && !options.host.isLoopbackAddress()) {
+            LOG.warn(
+                    "Tokens cross the network unencrypted. Add --tls.cert and --tls.key, unless a proxy provides TLS.");
+        }
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                .setNameFormat("blob-collector")
+                .setDaemon(true)
+                .build());
+        resources.add(timer::shutdown);
+        var unused = timer.scheduleWithFixedDelay(
+                () -> collect(parts), FIRST_COLLECTION.toSeconds(), COLLECTION_INTERVAL.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    static BlobCollector collector(Parts parts) {
+        return BlobCollector.of(parts.log().log(), parts.log().projections(), parts.blobs());
+    }
+
+    private static void collect(Parts parts) {
+        try {
+            collector(parts).collect(Instant.now());
+        } catch (RuntimeException e) {
+            LOG.warn("Collecting unused blobs failed and will be tried again", e);
+        }
+    }
+}

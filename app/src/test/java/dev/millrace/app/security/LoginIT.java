@@ -1,0 +1,145 @@
+package dev.millrace.app.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.nimbusds.jwt.PlainJWT;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Http;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.app.tls.Pem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LoginIT {
+    private final SecureServer server = SecureServer.shared();
+    private final Http api = server.api();
+
+    @Test
+    void theFirstAdminComesFromAPrivateFileAndStrangersLearnOnlyThatTheyMustSignIn() throws IOException {
+        assertThat(api.get("/c3/whoami").path("installationAdmin").asBoolean()).isTrue();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(
+                        server.process().dataFolder().resolve("admin.token"))))
+                .isEqualTo("rw-------");
+        assertThat(server.process().output()).contains("admin.token").doesNotContain(api.token());
+        assertThat(api.as(null).get("/c3/auth-config").path("authnEnabled").asBoolean())
+                .isTrue();
+        assertThat(api.as(null)
+                        .call("GET", "/environments", null)
+                        .response()
+                        .headers()
+                        .firstValue("WWW-Authenticate"))
+                .contains("Bearer");
+        assertThat(api.as("millrace_guess").call("GET", "/environments", null).error(401))
+                .contains("unknown");
+        assertThat(api.call("DELETE", "/admins/admin", null).error(409)).contains("last installation admin");
+    }
+
+    @Test
+    void aTokenIsMadeGrantedAndRevokedFromTheCommandLineAndStoredOnlyAsAHash() throws Exception {
+        Env env = server.process().newEnvironment();
+        String token =
+                millrace("token", "create", "grace", "--expires-in", "30d").strip();
+        millrace("role", "grant", "grace", "analyst", "--environment", env.name());
+        JsonNode grace = api.as(token).get("/c3/whoami");
+        String id = api.get("/tokens?filter=name=grace").at("/items/0/id").asText();
+
+        assertThat(grace.path("principal").asText()).isEqualTo("grace");
+        assertThat(grace.path("roles").toString()).isEqualTo("{\"%s\":\"ANALYST\"}".formatted(env.name()));
+        assertThat(millrace("token", "list")).contains(id, "grace").doesNotContain(token);
+        api.call("DELETE", "/tokens/" + token, null).error(400);
+        assertThat(server.filesWith(token)).isEmpty();
+
+        millrace("token", "revoke", id);
+        api.as(token).call("GET", "/c3/whoami", null).error(401);
+        assertThat(api.get("/environments/_installation/history?object=" + id).findValuesAsText("type"))
+                .containsExactly("TokenIssued", "TokenRevoked");
+    }
+
+    @Test
+    void aTokenExpires() {
+        String token = api.call(
+                        "POST",
+                        "/tokens",
+                        Map.of(
+                                "principal",
+                                "brief",
+                                "expiresAt",
+                                Instant.now().plusSeconds(2).toString()))
+                .ok()
+                .path("token")
+                .asText();
+
+        Wait.until(
+                "its expiry",
+                () -> api.as(token).call("GET", "/c3/whoami", null).text().contains("expired"));
+    }
+
+    @Test
+    void anOidcTokenCountsOnlyWithTheRightKeyIssuerAudienceAndTime() throws Exception {
+        IdentityProvider provider = server.provider();
+        JsonNode me = api.as(provider.sign(IdentityProvider.claims("admin"))).get("/c3/whoami");
+
+        assertThat(me.path("principal").asText()).isEqualTo("oidc:admin");
+        assertThat(me.path("installationAdmin").asBoolean()).isFalse();
+        for (String bad : List.of(
+                provider.sign(IdentityProvider.claims("ada").issuer("https://other.example")),
+                provider.sign(IdentityProvider.claims("ada").audience("another-service")),
+                provider.sign(IdentityProvider.claims("ada")
+                        .expirationTime(Date.from(Instant.now().minusSeconds(600)))),
+                provider.sign(IdentityProvider.claims("ada").expirationTime(null)),
+                provider.sign(IdentityProvider.claims(null)),
+                IdentityProvider.sign(IdentityProvider.claims("ada"), IdentityProvider.newKey()),
+                new PlainJWT(IdentityProvider.claims("ada").build()).serialize(),
+                "a.b.c")) {
+            api.as(bad).call("GET", "/c3/whoami", null).error(401);
+        }
+    }
+
+    @Test
+    void aClientCertificateCountsIfItsAuthorityIsTrustedAndNoForeignPageSentIt() {
+        Env env = server.process().newEnvironment();
+        env.http().call("PUT", "/grants/cert:CN=ada", Map.of("role", "VIEWER")).ok();
+        Http ada = api.as(null).over(Pem.context(server.ada(), server.own().certificate()));
+        Http untrusted =
+                api.as(null).over(Pem.context(server.own(), server.own().certificate()));
+
+        assertThat(ada.get("/c3/whoami").path("authMethod").asText()).isEqualTo("certificate");
+        ada.get("/environments/" + env.name());
+        ada.call("GET", "/environments", null, "Origin", "https://page.example").error(403);
+        untrusted.call("GET", "/environments", null).error(401);
+    }
+
+    @Test
+    void aKeyThatIsNotTheCertificatesIsReported() {
+        assertThatThrownBy(() -> Pem.context(
+                        new Pem.Credentials(
+                                server.own().certificate(), server.ada().key()),
+                        null))
+                .hasMessageContaining("is not that of the first certificate");
+    }
+
+    private String millrace(String... words) throws Exception {
+        var builder = new ProcessBuilder(ServerProcess.command(Stream.concat(
+                        Stream.of(words), Stream.of("--ca-cert=" + server.own().certificate()))
+                .toList()));
+        builder.environment()
+                .putAll(Map.of("MILLRACE_URL", server.process().http().base(), "MILLRACE_TOKEN", api.token()));
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor())
+                .as(new String(process.getErrorStream().readAllBytes(), UTF_8))
+                .isZero();
+        return output;
+    }
+}

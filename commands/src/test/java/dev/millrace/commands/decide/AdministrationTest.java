@@ -1,0 +1,80 @@
+package dev.millrace.commands.decide;
+
+import static dev.millrace.commands.decide.Given.given;
+import static dev.millrace.schemas.command.ErrorCode.IN_USE;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static dev.millrace.schemas.command.ErrorCode.TOO_MANY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.commands.admission.Senders;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.administration.GrantRole;
+import dev.millrace.schemas.administration.PurgeArtifact;
+import dev.millrace.schemas.administration.RevokeRole;
+import dev.millrace.schemas.catalog.Actor;
+import dev.millrace.schemas.catalog.Grant;
+import dev.millrace.schemas.catalog.GrantedRole;
+import dev.millrace.schemas.catalog.Origin;
+import dev.millrace.schemas.command.AdmittedCommand;
+import dev.millrace.schemas.command.Command;
+import dev.millrace.schemas.request.DeleteArtifact;
+import dev.millrace.schemas.request.DeleteEnvironment;
+import dev.millrace.schemas.statement.Execution;
+import org.junit.jupiter.api.Test;
+
+class AdministrationTest {
+    private static final GrantRole ADA = new GrantRole(new Grant("ada", GrantedRole.ANALYST));
+
+    @Test
+    void aGrantIsAnEventUnlessItChangesNothing() {
+        given().when(ADA).thenEvents("RoleGranted");
+        given(ADA).when(ADA).thenNothingChanges();
+        given(ADA).when(new RevokeRole("ada")).thenEvents("RoleRevoked");
+        given().when(new RevokeRole("ada")).thenRefused(NOT_FOUND, "ada");
+    }
+
+    @Test
+    void onlyADeletedVersionIsPurgedAndOnlyOnce() {
+        Given log = given(Actions.upload("one"));
+        var purge = new PurgeArtifact(Actions.JAR, 1);
+
+        log.when(purge).thenRefused(IN_USE, "not been deleted");
+        log.and(new DeleteArtifact(Actions.JAR, null)).when(purge).thenEvents("ArtifactPurged");
+        log.when(purge).thenNothingChanges();
+        log.when(new PurgeArtifact(Actions.JAR, 2)).thenRefused(NOT_FOUND, "never had");
+    }
+
+    @Test
+    void pendingStatementsAreLimitedUntilOneStarts() {
+        Given log = given();
+        for (int i = 0; i < StatementRules.MAX_PENDING; i++) {
+            log.and(Actions.submit("s" + i));
+        }
+
+        log.when(Actions.submit("late")).thenRefused(TOO_MANY, "5000 pending");
+        log.and(Actions.running("s0", Execution.QUERY, false))
+                .when(Actions.submit("late"))
+                .thenEvents("StatementSubmitted");
+    }
+
+    @Test
+    void thePublicTopicHasNoPlaceForAdministration() {
+        assertThat(Command.getClassSchema().toString())
+                .doesNotContain(GrantRole.getClassSchema().getNamespace());
+    }
+
+    @Test
+    void aDirectProducerIsOnlyADeveloperOnceThereIsAnAdmin() {
+        Given log = given();
+        var producer = new Actor("ci", Origin.KAFKA, false);
+        Senders.check(producer, new DeleteEnvironment(true), log.state);
+        AdmittedCommand firstAdmin = log.command(new GrantRole(new Grant("root", GrantedRole.ADMIN)));
+        firstAdmin.setEnvironment(ObjectRefs.INSTALLATION);
+        log.when(firstAdmin).thenEvents("RoleGranted");
+
+        Senders.check(producer, Actions.submit("s"), log.state);
+        assertThatThrownBy(() -> Senders.check(producer, new DeleteEnvironment(true), log.state))
+                .hasMessageContaining("needs an admin");
+    }
+}

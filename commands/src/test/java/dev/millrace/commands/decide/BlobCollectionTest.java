@@ -1,0 +1,93 @@
+package dev.millrace.commands.decide;
+
+import static dev.millrace.commands.decide.Given.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.artifacts.FolderBlobStore;
+import dev.millrace.commands.blob.BlobCollector;
+import dev.millrace.commands.blob.BlobCustody;
+import dev.millrace.schemas.request.DeleteEnvironment;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BlobCollectionTest {
+    private final Given log = given();
+    private final Instant inTwoDays = Instant.now().plus(Duration.ofDays(2));
+    private BlobStore blobs;
+    private BlobCustody custody;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        blobs = new FolderBlobStore(folder);
+        custody = new BlobCustody(log.state, blobs);
+    }
+
+    @Test
+    void onlyBlobsThatNoEventNamesGoAndOnlyAfterADay() {
+        String deleted = store("deleted");
+        String stray = store("stray");
+        log.and(Actions.upload(deleted), new DeleteEnvironment(true));
+        var collector = new BlobCollector(custody, () -> true);
+
+        collector.collect(Instant.now().plus(Duration.ofHours(23)));
+        assertThat(blobs.matches(stray)).isTrue();
+        collector.collect(inTwoDays);
+        assertThat(blobs.list()).map(BlobStore.Blob::digest).containsExactly(deleted);
+    }
+
+    @Test
+    void nothingGoesWhileTheLogIsEmptyBehindOrDamaged() {
+        String stray = store("stray");
+        new BlobCollector(custody, () -> true).collect(inTwoDays);
+        log.and(Actions.upload(store("named")));
+        new BlobCollector(custody, () -> false).collect(inTwoDays);
+        log.state.foldCatalogEvent("prod/9", new byte[] {1}, "a test");
+        new BlobCollector(custody, () -> true).collect(inTwoDays);
+
+        assertThat(blobs.matches(stray)).isTrue();
+    }
+
+    @Test
+    void theCollectorPutsBackBytesThatAreNamedAsItRemovesThem() {
+        log.and(Actions.upload(store("named")));
+        String contested = store("contested");
+
+        new BlobCollector(custody, () -> {
+                    if (!blobs.matches(contested)) {
+                        log.and(Actions.upload(contested));
+                    }
+                    return true;
+                })
+                .collect(inTwoDays);
+
+        assertThat(custody.keptDigests()).contains(contested);
+        assertThat(blobs.matches(contested)).isTrue();
+    }
+
+    @Test
+    void anUploadPutsBackBytesThatWereRemovedBeforeItsEvent() {
+        String contested = store("contested");
+
+        custody.whileAdding(contested, () -> {
+            assertThat(new BlobCollector(custody, () -> true).removeNow(contested))
+                    .isTrue();
+            return log.and(Actions.upload(contested));
+        });
+
+        assertThat(blobs.matches(contested)).isTrue();
+    }
+
+    private String store(String content) {
+        try (BlobStore.Staged bytes = blobs.stage(new ByteArrayInputStream(content.getBytes(UTF_8)), 100)) {
+            bytes.commit();
+            return bytes.digest();
+        }
+    }
+}
