@@ -18,10 +18,17 @@ import java.util.stream.Collectors;
 /** One environment, used as a client of the HTTP API would. */
 public final class Env {
     private final ServerProcess server;
-    private final String name = uniqueName("e");
+    private final String name;
     private final Http http;
 
+    private Env(Env other, Http http) {
+        this.server = other.server;
+        this.name = other.name;
+        this.http = http;
+    }
+
     Env(ServerProcess server) {
+        this.name = uniqueName("e");
         Http api = server.http().under("/cmf/api/v1");
         this.server = server;
         this.http = api.under("/environments/" + name);
@@ -45,6 +52,11 @@ public final class Env {
                         function,
                         className,
                         Arrays.stream(uris).map(uri -> "JAR '" + uri + "'").collect(Collectors.joining(", ")));
+    }
+
+    /** The same environment, used with this bearer token. */
+    public Env as(String token) {
+        return new Env(this, http.as(token));
     }
 
     public String name() {

@@ -13,9 +13,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import javax.net.ssl.SSLContext;
 
 /** Plain HTTP calls to paths under one base URL. */
-public record Http(String base) {
+public record Http(String base, HttpClient client, String token) {
     public static final ObjectMapper JSON = new ObjectMapper();
 
     private static final HttpClient CLIENT =
@@ -51,8 +52,27 @@ public record Http(String base) {
         }
     }
 
+    public Http(String base) {
+        this(base, CLIENT, null);
+    }
+
     public Http under(String path) {
-        return new Http(base + path);
+        return new Http(base + path, client, token);
+    }
+
+    /** Sends this bearer token, or none if it is null. */
+    public Http as(String bearer) {
+        return new Http(base, client, bearer);
+    }
+
+    public Http over(SSLContext tls) {
+        return new Http(
+                base.replace("http:", "https:"),
+                HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .sslContext(tls)
+                        .build(),
+                token);
     }
 
     public JsonNode get(String path) {
@@ -69,10 +89,13 @@ public record Http(String base) {
                 request.method(method, BodyPublishers.ofByteArray(bytesOf(body)))
                         .header("Content-Type", "application/json");
             }
+            if (token != null) {
+                request.header("Authorization", "Bearer " + token);
+            }
             for (int i = 0; i < headers.length; i += 2) {
                 request.setHeader(headers[i], headers[i + 1]);
             }
-            return new Reply(CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofByteArray()));
+            return new Reply(client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** {@code millrace serve} as a process of its own, on a data folder that lasts as long as this object. */
 public final class ServerProcess implements AutoCloseable {
@@ -21,11 +22,17 @@ public final class ServerProcess implements AutoCloseable {
     private final Path folder;
     private final int port = Ports.free();
     private final List<String> options;
-    private final Http http = new Http("http://127.0.0.1:" + port);
+    private Http http;
     private Process process;
 
     /** Starts one and waits until it is ready. Options that start with -X or -D go to its JVM. */
     public ServerProcess(String... options) {
+        this(UnaryOperator.identity(), options);
+    }
+
+    /** For one that plain HTTP does not reach. */
+    public ServerProcess(UnaryOperator<Http> client, String... options) {
+        this.http = client.apply(new Http("http://127.0.0.1:" + port));
         try {
             this.folder = Files.createTempDirectory(Files.createDirectories(HOME.resolve("app/target/servers")), "it");
         } catch (IOException e) {
@@ -102,6 +109,11 @@ public final class ServerProcess implements AutoCloseable {
         return process.descendants()
                 .filter(child -> commandLineOf(child).contains(commandLinePart))
                 .toList();
+    }
+
+    /** Later calls carry this token. */
+    public void signIn(String token) {
+        http = http.as(token);
     }
 
     public Http http() {
