@@ -1,5 +1,7 @@
 package dev.millrace.app.serve;
 
+import com.google.common.base.Throwables;
+import dev.millrace.app.CommandFailure;
 import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.broker.KafkaCluster;
 import dev.millrace.app.broker.Ports;
@@ -50,6 +52,14 @@ record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embedde
             });
             resources.add(EmbeddedBroker.start(data.kafka(), embeddedPort.getAsInt(), Map.of()));
         }
+    }
+
+    CommandFailure failure(RuntimeException cause) {
+        if (embeddedPort.isEmpty()) {
+            return KafkaCluster.failure(log.clientProperties(), cause);
+        }
+        String message = "Cannot open the log: %s. Check the data folder's disk, and logs/millrace.log there.";
+        return new CommandFailure(message.formatted(Throwables.getRootCause(cause)), cause);
     }
 
     /** Tables name the broker's address, so it has to stay the same. */

@@ -1,7 +1,6 @@
 package dev.millrace.app.serve;
 
 import dev.millrace.app.CommandFailure;
-import dev.millrace.app.broker.KafkaCluster;
 import dev.millrace.app.metrics.Metrics;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.secret.Secrets;
@@ -46,7 +45,7 @@ metrics, Peers.start(options, children, keys.secrets(), resources),
         } catch (DamagedLogException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         } catch (KafkaException | CompletionException e) {
-            throw KafkaCluster.failure(kafka.log().clientProperties(), e);
+            throw kafka.failure(e);
         }
     }
 
