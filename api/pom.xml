@@ -39,6 +39,13 @@
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
+    <!-- The console's editor. Its version is also in the URLs in the console's index.html and codemirror.js. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>codemirror</artifactId>
+      <version>5.65.20</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <properties>
@@ -51,6 +58,16 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <includes>
+          <include>**/build.properties</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/build.properties</exclude>
+          <exclude>**/*.d.ts</exclude>
+        </excludes>
       </resource>
     </resources>
     <plugins>

@@ -11,6 +11,7 @@ import dev.millrace.api.audit.LineageRoutes;
 import dev.millrace.api.artifact.PurgeRoutes;
 import dev.millrace.api.catalog.CatalogRoutes;
 import dev.millrace.api.catalog.FunctionRoutes;
+import dev.millrace.api.console.ConsoleRoutes;
 import dev.millrace.api.environment.EnvironmentRoutes;
 import dev.millrace.api.environment.PoolRoutes;
 import dev.millrace.api.history.HistoryRoutes;
@@ -42,6 +43,7 @@ public final class ApiServer implements AutoCloseable {
         Routes routes = routes(settings, backend);
         new RegistryRoutes(backend.projections()::topics).addTo(routes);
         UnsupportedRoutes.addTo(routes);
+        ConsoleRoutes.addTo(routes);
 backend.instance().restrict(routes);
 return new ApiServer(new HttpServer(settings.address(), settings.access().tls(), settings.access().gate(backend.projections().state()), routes, backend.ready(), backend.staleness()));
     }

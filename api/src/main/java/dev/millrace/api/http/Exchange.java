@@ -76,6 +76,11 @@ public final class Exchange {
         return Objects.requireNonNullElse(context.header("Content-Type"), "");
     }
 
+    /** Whether the client already holds the reply that has this ETag. */
+    public boolean holds(String entityTag) {
+        return entityTag.equals(context.header("If-None-Match"));
+    }
+
     /** Negative if the client has not said. */
     public long contentLength() {
         return context.req().getContentLengthLong();

@@ -28,7 +28,8 @@ public final class Gate {
     /** Comes before all else, also for a request that has no route. */
     void screen(Context context) {
         if (principalOfToken == null) {
-            LocalOnly.check(context.header("Host"), context.header("Origin"), context.header("Sec-Fetch-Site"));
+            String fetchSite = Routes.isConsole(context.path()) ? null : context.header("Sec-Fetch-Site");
+            LocalOnly.check(context.header("Host"), context.header("Origin"), fetchSite);
         }
     }
 

@@ -85,7 +85,7 @@ public final class HttpServer implements AutoCloseable {
         context.header("Cache-Control", "no-store");
         context.header("X-Content-Type-Options", "nosniff");
         gate.screen(context);
-        if (!ready.getAsBoolean() && !context.path().equals(Routes.LIVENESS)) {
+        if (!ready.getAsBoolean() && !context.path().equals(Routes.LIVENESS) && !Routes.isConsole(context.path())) {
             throw new Refusal(UNAVAILABLE, "Millrace is not ready. Try again once /health/ready answers 200.");
         }
     }

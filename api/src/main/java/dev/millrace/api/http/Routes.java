@@ -14,6 +14,12 @@ public final class Routes {
     /** The one route that answers while the service is not ready. */
     public static final String LIVENESS = "/health/live";
 
+    /** Where the web console's views, its own files and its libraries are. */
+    public static final String CONSOLE_VIEWS = "/ui/";
+
+    public static final String CONSOLE_FILES = "/console/";
+    public static final String WEBJARS = "/webjars/";
+
     @FunctionalInterface
     public interface Handler {
         void handle(Exchange exchange) throws IOException;
@@ -22,6 +28,14 @@ public final class Routes {
     public record Route(HandlerType method, String path, Role role, Handler handler) {}
 
     private final List<Route> routes = new ArrayList<>();
+
+    /** These paths are the same for everyone and hold no data, so any page may link to them, at any time. */
+    static boolean isConsole(String path) {
+        return path.equals("/")
+                || path.startsWith(CONSOLE_VIEWS)
+                || path.startsWith(CONSOLE_FILES)
+                || path.startsWith(WEBJARS);
+    }
 
     public void get(String path, Role role, Handler handler) {
         routes.add(new Route(HandlerType.GET, path, role, handler));

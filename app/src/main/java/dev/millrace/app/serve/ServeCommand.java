@@ -30,11 +30,13 @@ public final class ServeCommand implements Callable<Integer> {
         System.out.printf(
                 """
                 Millrace is ready.
-                  API    %s/cmf/api/v1
-                  Kafka  %s
-                  Data   %s
-                  Logs   %s
+                  Console  %s/
+                  API      %s/cmf/api/v1
+                  Kafka    %s
+                  Data     %s
+                  Logs     %s
                 """,
+                server.url(),
                 server.url(),
                 server.bootstrapServers(),
                 server.data().root(),

@@ -1,0 +1,78 @@
+package dev.millrace.api.console;
+
+import static dev.millrace.api.http.Routes.CONSOLE_FILES;
+import static dev.millrace.api.http.Routes.CONSOLE_VIEWS;
+import static dev.millrace.api.http.Routes.WEBJARS;
+import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.Files;
+import com.google.common.io.Resources;
+import dev.millrace.api.http.Exchange;
+import dev.millrace.api.http.Role;
+import dev.millrace.api.http.Routes;
+import dev.millrace.schemas.Refusal;
+import java.io.IOException;
+import java.net.URL;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The console's files, from the class path. They hold no data, so they need no login. */
+public final class ConsoleRoutes {
+    /** Trusted Types makes the browser refuse every call that would parse a string as markup or script. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+    private static final String REVALIDATE = "no-cache";
+
+    /** A WebJar's version is in its path. */
+    private static final String FOR_EVER = "public, max-age=31536000, immutable";
+
+    /** No segment starts with a dot, so no path leaves its folder. */
+    private static final Pattern FILE = Pattern.compile("(\\w[-\\w.]{0,60}/){0,8}\\w[-\\w.]{0,60}");
+
+    private static final Map<String, String> MEDIA_TYPES = Map.of(
+            "html", "text/html; charset=utf-8",
+            "js", "text/javascript; charset=utf-8",
+            "css", "text/css; charset=utf-8",
+            "svg", "image/svg+xml");
+
+    private ConsoleRoutes() {}
+
+    public static void addTo(Routes routes) {
+        // The page picks its view by the URL, so each view survives a reload.
+        Routes.Handler page = exchange -> send(exchange, "console/", "index.html", REVALIDATE);
+        routes.get("/", Role.PUBLIC, page);
+        routes.get(CONSOLE_VIEWS + "*", Role.PUBLIC, page);
+        routes.get(
+                CONSOLE_FILES + "<file>",
+                Role.PUBLIC,
+                exchange -> send(exchange, "console/", exchange.path("file"), REVALIDATE));
+        routes.get(
+                WEBJARS + "<file>",
+                Role.PUBLIC,
+                exchange -> send(exchange, "META-INF/resources/webjars/", exchange.path("file"), FOR_EVER));
+    }
+
+    private static void send(Exchange exchange, String folder, String file, String caching) throws IOException {
+        String mediaType = MEDIA_TYPES.get(Files.getFileExtension(file));
+        URL resource = FILE.matcher(file).matches()
+                ? ConsoleRoutes.class.getClassLoader().getResource(folder + file)
+                : null;
+        if (mediaType == null || resource == null) {
+            throw new Refusal(NOT_FOUND, "The console has no such file. Open / or reload the page.");
+        }
+        byte[] bytes = Resources.toByteArray(resource);
+        String entityTag = "\"" + Hashing.sha256().hashBytes(bytes) + "\"";
+        exchange.header("ETag", entityTag);
+        exchange.header("Cache-Control", caching);
+        exchange.header("Content-Security-Policy", POLICY);
+        exchange.header("Referrer-Policy", "same-origin");
+        if (exchange.holds(entityTag)) {
+            exchange.replyEmpty(304);
+        } else {
+            exchange.replyBytes(mediaType, bytes.length).write(bytes);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+/** @import * as Api from './types.js' */
+import { request, sendForm } from './http.js';
+
+const LARGEST_PAGE = 10_000;
+
+/**
+ * @typedef {object} Lists
+ * @property {Api.CatalogFunction} functions
+ * @property {Api.Relation} tables
+ * @property {Api.Relation} views
+ * @property {Api.Artifact} artifacts
+ * @property {Api.Statement} statements
+ * @property {Api.CatalogEvent} history
+ * @property {Api.Difference} diff
+ * @property {Api.Named} compute-pools
+ */
+
+/** One environment's part of the API. The signal ends reads only: a write that was sent is seen through. */
+export class Environment {
+  #path;
+  #signal;
+
+  /**
+   * @param {string} name
+   * @param {AbortSignal} [signal]
+   */
+  constructor(name, signal) {
+    this.name = name;
+    this.#path = ['environments', name];
+    this.#signal = signal;
+  }
+
+  /**
+   * @template T
+   * @param {string[]} segments
+   * @param {Api.Parameters} [query]
+   * @returns {Promise<T>}
+   */
+  read(segments, query) {
+    return request('GET', [...this.#path, ...segments], { query, signal: this.#signal });
+  }
+
+  /**
+   * @template T
+   * @param {'POST' | 'PUT' | 'DELETE'} method
+   * @param {string[]} segments
+   * @param {{ query?: Api.Parameters, body?: unknown, keepalive?: boolean }} [options]
+   * @returns {Promise<T>}
+   */
+  write(method, segments, options) {
+    return request(method, [...this.#path, ...segments], options);
+  }
+
+  /** @returns {Promise<Api.Catalog>} */
+  catalog() {
+    return this.read(['catalog']);
+  }
+
+  /**
+   * @template {keyof Lists} K
+   * @param {K} list
+   * @param {string} name
+   * @param {Api.Parameters} [query]
+   * @returns {Promise<Lists[K]>}
+   */
+  one(list, name, query) {
+    return this.read([list, name], query);
+  }
+
+  /**
+   * @template {keyof Lists} K
+   * @param {K} list
+   * @param {Api.Parameters} [query]
+   * @returns {Promise<Api.Page<Lists[K]>>}
+   */
+  page(list, query) {
+    return this.read([list], query);
+  }
+
+  /**
+   * @template {keyof Lists} K
+   * @param {K} list
+   * @param {Api.Parameters} [query]
+   */
+  async all(list, query) {
+    const pages = [];
+    do {
+      pages.push((await this.page(list, { ...query, page: pages.length, size: LARGEST_PAGE })).items);
+    } while (pages.at(-1)?.length === LARGEST_PAGE);
+    return pages.flat();
+  }
+
+  /**
+   * @param {{ name: string, exists: boolean }} artifact
+   * @param {File} file
+   * @param {Parameters<typeof sendForm>[3]} options
+   * @returns {Promise<{ status: number, body: Api.Artifact }>} The status is 201 if there is a new version.
+   */
+  upload({ name, exists }, file, options) {
+    const form = new FormData();
+    form.append('artifact', new Blob([JSON.stringify({ metadata: { name } })], { type: 'application/json' }));
+    form.append('file', file);
+    const artifacts = [...this.#path, 'artifacts'];
+    return sendForm(exists ? 'PUT' : 'POST', exists ? [...artifacts, name] : artifacts, form, options);
+  }
+}

@@ -1,0 +1,80 @@
+/** @import { Artifact, Page } from '../api/types.js' */
+/** @import { Draw, View } from '../shell/view.js' */
+import { pastNotice } from '../history/past.js';
+import { navigate } from '../shell/navigation.js';
+import { button } from '../ui/controls.js';
+import { ask } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
+import { badge, card, code, facts, page, time } from '../ui/parts.js';
+import { notice } from '../ui/states.js';
+import { pagedTable } from '../ui/table.js';
+import { fileSize } from '../ui/words.js';
+import { registration } from './registration.js';
+import { uploadButton } from './upload.js';
+
+/** @type {Draw} */
+export async function artifactPage(view) {
+  const { api, links, name, query, revision } = view;
+  const fields = 'status.version,status.checksum,status.size,status.creationTimestamp';
+  /** @type {[Artifact, Page<Artifact>]} */
+  const [artifact, versions] = await Promise.all([
+    api.one('artifacts', name, { version: query.get('version'), revision }),
+    api.read(['artifacts', name, 'versions'], { revision, fields, size: 10_000 }),
+  ]);
+  const { status } = artifact;
+  const latest = versions.items[0]?.status.version === status.version;
+  const self = { kind: 'ARTIFACT', name };
+  return page(
+    {
+      title: name,
+      parent: links.section('artifacts', 'Artifacts'),
+      beside: badge(`Version ${status.version}${latest ? ', latest' : ''}`, latest ? 'good' : 'warning'),
+      actions: !revision && [
+        uploadButton(api.name, { artifact: name, label: 'Upload new version' }),
+        button('Lineage', links.toLineage(self)),
+        button('History', links.toHistory(self)),
+        button('Delete', () => askToDelete(view), { look: 'danger' }),
+      ],
+    },
+    pastNotice(view),
+    status.message && notice('danger', status.message),
+    !revision && card('Functions in this version', await registration(view, artifact, latest)),
+    card(
+      'Details',
+      facts({
+        URI: code(status.uri),
+        Checksum: code(status.checksum),
+        Size: fileSize(status.size),
+        Uploaded: time(status.creationTimestamp),
+      }),
+    ),
+    card('Versions', versionTable(view, versions.items)),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Artifact[]} versions
+ */
+function versionTable({ links, name }, versions) {
+  return pagedTable(
+    [
+      ['Version', ({ status }) => links.artifact({ name, version: status.version })],
+      ['Checksum', ({ status }) => code(status.checksum.slice(0, 'sha256:'.length + 12))],
+      ['Size', ({ status }) => fileSize(status.size), 'number'],
+      ['Uploaded', ({ status }) => time(status.creationTimestamp)],
+    ],
+    versions,
+  ).element;
+}
+
+/** @param {View} view */
+function askToDelete({ api, links, name }) {
+  const act = async () => {
+    await api.write('DELETE', ['artifacts', name]);
+    navigate(links.to(['artifacts']));
+    return `Deleted ${name}.`;
+  };
+  const effect = 'All its versions leave the catalog, and stay in the history. It is refused while anything uses them.';
+  ask({ title: `Delete ${name}?`, label: 'Delete artifact', look: 'danger', act }, h('p', {}, effect));
+}

@@ -1,0 +1,83 @@
+import { Environment } from '../api/environment.js';
+import { ifExists } from '../api/http.js';
+import { Links } from '../shell/links.js';
+import { navigate } from '../shell/navigation.js';
+import { button, field, input } from '../ui/controls.js';
+import { ask } from '../ui/dialog.js';
+import { h, replace } from '../ui/dom.js';
+import { code } from '../ui/parts.js';
+import { notice } from '../ui/states.js';
+import { fileSize } from '../ui/words.js';
+import { artifactName } from './names.js';
+
+/**
+ * @param {string} environment
+ * @param {{ artifact?: string, label?: string, look?: 'primary' }} [options] Without an artifact, the file names it.
+ */
+export function uploadButton(environment, { artifact, label = 'Upload JAR', look } = {}) {
+  const picker = input({ type: 'file', accept: '.jar', hidden: true });
+  picker.addEventListener('change', () => {
+    const file = picker.files?.[0];
+    if (file) upload(environment, file, artifact);
+    picker.value = '';
+  });
+  return h(
+    'span',
+    {},
+    button(label, () => picker.click(), { icon: 'upload', look }),
+    picker,
+  );
+}
+
+/**
+ * A new artifact is uploaded at once. A new version can change what functions run, so the user is asked first.
+ * @param {string} environment
+ * @param {File} file
+ * @param {string} [suggestedName]
+ */
+export function upload(environment, file, suggestedName = artifactName(file.name)) {
+  const api = new Environment(environment);
+  const nameInput = input({ required: true, value: suggestedName });
+  const warning = h('div');
+  const progress = h('progress', { 'aria-label': 'Uploaded', value: 0, hidden: true });
+  let warnedOf = '';
+
+  /** @param {AbortSignal} signal */
+  async function act(signal) {
+    const name = nameInput.value.trim();
+    const existing = await ifExists(api.one('artifacts', name));
+    signal.throwIfAborted();
+    replace(warning, existing && newVersionNotice(name, existing.status.version));
+    if (existing && warnedOf !== name) {
+      warnedOf = name;
+      return undefined;
+    }
+    progress.hidden = false;
+    const onProgress = (/** @type {number} */ fraction) => progress.setAttribute('value', String(fraction));
+    const { status, body } = await api
+      .upload({ name, exists: Boolean(existing) }, file, { signal, onProgress })
+      .finally(() => progress.toggleAttribute('hidden', true));
+    navigate(new Links(environment).to(['artifacts', name]));
+    const { version } = body.status;
+    return status === 201
+      ? `Uploaded version ${version} of ${name}.`
+      : `${name} has these bytes as version ${version}.`;
+  }
+
+  ask(
+    { title: `Upload to ${environment}`, label: 'Upload', act },
+    h('p', {}, code(file.name), ` · ${fileSize(file.size)}`),
+    field('Artifact name', nameInput, 'Keep one name for all releases of a JAR. Each upload is a version of it.'),
+    warning,
+    progress,
+  ).requestSubmit();
+}
+
+/**
+ * @param {string} name
+ * @param {number} version
+ */
+function newVersionNotice(name, version) {
+  const effect = 'Functions that follow its latest version will run the new code. Pinned ones and running jobs stay.';
+  return notice('info', `${name} is at version ${version}, and this will be its next version. ${effect}`);
+}

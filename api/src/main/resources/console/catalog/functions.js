@@ -1,0 +1,95 @@
+/** @import { CatalogFunction } from '../api/types.js' */
+/** @import { Draw } from '../shell/view.js' */
+import { uploadButton } from '../artifacts/upload.js';
+import { pastNotice } from '../history/past.js';
+import { button } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { list } from '../ui/list.js';
+import { badge, code, muted, page, time } from '../ui/parts.js';
+import { emptyState } from '../ui/states.js';
+import { table } from '../ui/table.js';
+import { count, phrase } from '../ui/words.js';
+import { referenceTo } from './objects.js';
+
+const KINDS = ['SCALAR', 'ASYNC_SCALAR', 'TABLE', 'ASYNC_TABLE', 'AGGREGATE', 'TABLE_AGGREGATE', 'PROCESS_TABLE'];
+
+/** @type {Draw} */
+export async function functionsPage(view) {
+  const { api, links, revision } = view;
+  const about = 'User-defined functions that SQL in this environment can call.';
+  const actions = [
+    button('Write a query', links.to(['sql'], { revision }), { icon: 'sql' }),
+    !revision && uploadButton(api.name, { look: 'primary' }),
+  ];
+  return page({ title: 'Functions', about, actions }, pastNotice(view), await functionList(view));
+}
+
+/** @type {Draw} */
+export function functionList(view) {
+  const { api, links, revision } = view;
+  return list(view, {
+    noun: 'function',
+    search: 'Search by name or class',
+    choice: { parameter: 'kind', label: 'All kinds', choices: KINDS.map((kind) => [kind, phrase(kind)]) },
+    load: ({ search, choice }, paging) =>
+      api.page('functions', {
+        search,
+        searchScope: search && 'name,className',
+        filter: choice && `kind=${choice}`,
+        revision,
+        ...paging,
+      }),
+    draw: (items) =>
+      table(
+        [
+          ['Name', (each) => links.object(referenceTo('FUNCTION', each))],
+          ['Kind', ({ status }) => badge(phrase(status.kind))],
+          ['Signature', signature, 'wide'],
+          [
+            'Artifact',
+            ({ status }) =>
+              h(
+                'div',
+                { class: 'row' },
+                status.artifacts.map((each) => links.artifact(each)),
+              ),
+          ],
+          ['Used by', users],
+          ['Changed', ({ metadata }) => time(metadata.updateTimestamp)],
+        ],
+        items,
+      ),
+    empty: () =>
+      revision
+        ? emptyState('function', 'No functions then', 'Pick a later revision.')
+        : emptyState(
+            'function',
+            'No functions yet',
+            'Drop a JAR anywhere on this page. Millrace finds the functions in it, and you register them with a click.',
+            [uploadButton(api.name), button('Use an uploaded JAR', links.to(['artifacts']))],
+          ),
+  });
+}
+
+/** @param {CatalogFunction} function */
+function signature({ status: { signatures } }) {
+  const [first = '', ...others] = signatures;
+  return h(
+    'span',
+    { title: signatures.join('\n') },
+    others.length > 0 && muted(`1 of ${signatures.length}: `),
+    code(first),
+  );
+}
+
+/** @param {CatalogFunction} function */
+function users({ status }) {
+  const { objects, statements } = status.usedBy;
+  const amounts = Object.entries({
+    view: objects.filter(({ kind }) => kind === 'VIEW'),
+    table: objects.filter(({ kind }) => kind === 'TABLE'),
+    statement: statements,
+  }).flatMap(([noun, { length }]) => (length > 0 ? [count(length, noun)] : []));
+  const outdated = statements.filter((statement) => statement.outdated).length;
+  return [amounts.join(', ') || muted('Nothing'), ' ', outdated > 0 && badge(`${outdated} outdated`, 'warning')];
+}

@@ -1,0 +1,119 @@
+/** @import { Relation } from '../api/types.js' */
+/** @import { Draw, View } from '../shell/view.js' */
+import { pastNotice } from '../history/past.js';
+import { CREATE_TABLE, CREATE_VIEW, sampleQuery } from '../sql/samples.js';
+import { declaredType } from '../sql/values.js';
+import { button } from '../ui/controls.js';
+import { list } from '../ui/list.js';
+import { card, code, codeBlock, facts, muted, page, time } from '../ui/parts.js';
+import { emptyState } from '../ui/states.js';
+import { pagedTable, table } from '../ui/table.js';
+import { phrase, qualifiedName } from '../ui/words.js';
+import { referenceTo } from './objects.js';
+
+/** @typedef {'TABLE' | 'VIEW'} Kind */
+
+const KINDS = /** @type {const} */ ({
+  TABLE: { section: 'tables', noun: 'table', template: CREATE_TABLE, about: 'Where statements read and write data.' },
+  VIEW: { section: 'views', noun: 'view', template: CREATE_VIEW, about: 'Named queries, which can call functions.' },
+});
+
+/**
+ * @param {Kind} kind
+ * @returns {Draw}
+ */
+export const relationsPage = (kind) => async (view) => {
+  const { section, about } = KINDS[kind];
+  const actions = !view.revision && createButton(view, kind, 'primary');
+  return page({ title: phrase(section), about, actions }, pastNotice(view), await relationList(kind)(view));
+};
+
+/**
+ * @param {Kind} kind
+ * @returns {Draw}
+ */
+export const relationList = (kind) => (view) => {
+  const { api, links, revision } = view;
+  const { section, noun } = KINDS[kind];
+  return list(view, {
+    noun,
+    search: 'Search by name',
+    load: ({ search }, paging) => api.page(section, { search, revision, ...paging }),
+    draw: (items) =>
+      table(
+        [
+          ['Name', (each) => links.object(referenceTo(kind, each))],
+          kind === 'TABLE'
+            ? ['Connector', ({ spec }) => spec.options?.connector]
+            : ['Query', ({ spec }) => code(spec.query ?? ''), 'wide'],
+          ['Columns', ({ spec }) => muted(spec.columns.map(({ name }) => name).join(', ')), 'wide'],
+          ['Changed', ({ metadata }) => time(metadata.updateTimestamp)],
+        ],
+        items,
+      ),
+    empty: () =>
+      revision
+        ? emptyState(noun, `No ${section} then`, 'Pick a later revision.')
+        : emptyState(noun, `No ${section} yet`, `SQL makes them, with CREATE ${kind}.`, createButton(view, kind)),
+  });
+};
+
+/**
+ * @param {Kind} kind
+ * @returns {Draw}
+ */
+export const relationPage = (kind) => async (view) => {
+  const { api, links, name, query, revision } = view;
+  const { section } = KINDS[kind];
+  const relation = await api.one(section, name, { database: query.get('database'), revision });
+  const { spec, status } = relation;
+  const self = referenceTo(kind, relation);
+  const options = Object.entries(spec.options ?? {}).map(([key, value]) => `${key} = ${value}`);
+  return page(
+    {
+      title: qualifiedName(self),
+      parent: links.section(section, phrase(section)),
+      about: spec.comment,
+      actions: [
+        button('Query it', links.toEditor(sampleQuery(self)), { icon: 'play', look: 'primary' }),
+        !revision && [button('Lineage', links.toLineage(self)), button('History', links.toHistory(self))],
+      ],
+    },
+    pastNotice(view),
+    card('Columns', columns(relation)),
+    card(
+      'Definition',
+      facts({
+        Query: spec.query && codeBlock(spec.query),
+        Options: options.length > 0 && codeBlock(options.join('\n')),
+        'Primary key': spec.primaryKey?.columns.map(code),
+        Watermark: spec.watermark && code(`${spec.watermark.column} AS ${spec.watermark.expression}`),
+        Uses: status.dependencies.map((each) => links.object(each)),
+        'Used by': status.usedBy.objects.map((each) => links.object(each)),
+        Changed: [time(relation.metadata.updateTimestamp), links.event(status.revision)],
+      }),
+    ),
+  );
+};
+
+/** @param {Relation} relation */
+function columns({ spec }) {
+  return pagedTable(
+    [
+      ['Name', ({ name }) => code(name)],
+      ['Type', ({ type }) => code(declaredType(type)), 'wrap'],
+      ['Source', ({ kind, source }) => [phrase(kind), ' ', source && code(source)], 'wrap'],
+      ['Comment', ({ comment }) => comment, 'wrap'],
+    ],
+    spec.columns,
+  ).element;
+}
+
+/**
+ * @param {View} view
+ * @param {Kind} kind
+ * @param {'primary'} [look]
+ */
+function createButton({ links }, kind, look) {
+  return button(`Create ${KINDS[kind].noun}`, links.toEditor(KINDS[kind].template), { look });
+}

@@ -1,0 +1,38 @@
+/** @import { Difference } from '../api/types.js' */
+/** @import { View } from '../shell/view.js' */
+import { h } from '../ui/dom.js';
+import { badge, code } from '../ui/parts.js';
+import { pagedTable } from '../ui/table.js';
+import { phrase } from '../ui/words.js';
+import { changedFields } from './fields.js';
+import { rollBackButton } from './rollback.js';
+
+const TONES = /** @type {const} */ ({ ADDED: 'good', REMOVED: 'danger', CHANGED: 'info' });
+
+/**
+ * @param {View} view
+ * @param {Difference[]} differences
+ * @param {number} from
+ * @param {number} to
+ */
+export function differenceList(view, differences, from, to) {
+  return differences.map(({ change, object, before, after }) => {
+    const link = view.links.at(change === 'REMOVED' ? from : to).object(object);
+    const restorable = object.kind === 'FUNCTION' && change !== 'ADDED';
+    const fields = pagedTable(
+      [
+        ['Field', ({ path }) => code(path)],
+        [`Revision ${from}`, (field) => field.before !== undefined && h('del', {}, field.before)],
+        [`Revision ${to}`, (field) => field.after !== undefined && h('ins', {}, field.after)],
+      ],
+      changedFields(before, after),
+    );
+    return h(
+      'details',
+      { class: 'difference', open: change === 'CHANGED' && object.kind !== 'ARTIFACT' },
+      h('summary', {}, badge(phrase(change), TONES[change]), ` ${phrase(object.kind)} `, link),
+      fields.element,
+      restorable && h('div', { class: 'row end' }, rollBackButton(view, object, from, 'small')),
+    );
+  });
+}

@@ -1,0 +1,57 @@
+/** @import { CatalogEvent } from '../api/types.js' */
+/** @import { View } from '../shell/view.js' */
+/** @import { Content } from '../ui/dom.js' */
+import { h } from '../ui/dom.js';
+import { badge, time } from '../ui/parts.js';
+import { count, phrase } from '../ui/words.js';
+
+/** @param {CatalogEvent} event */
+const removes = ({ type }) => /(Dropped|Deleted|Purged|Revoked)$/.test(type);
+
+/** @param {CatalogEvent} event */
+const adds = ({ type }) => /(Created|Registered|Uploaded)$/.test(type);
+
+/**
+ * @param {View} view
+ * @param {CatalogEvent[]} events
+ * @param {(event: CatalogEvent) => Content} actions
+ */
+export function timeline(view, events, actions) {
+  /** @param {CatalogEvent} event */
+  const entry = (event) =>
+    h(
+      'li',
+      { class: removes(event) ? 'danger' : adds(event) ? 'good' : 'info' },
+      h(
+        'div',
+        {},
+        h('div', { class: 'row' }, h('strong', {}, phrase(event.type)), subjectOf(view, event)),
+        h('div', { class: 'row muted' }, view.links.event(event.revision), time(event.timestamp), authorOf(event)),
+      ),
+      h('div', { class: 'row' }, actions(event)),
+    );
+  return h('ol', { class: 'timeline' }, events.map(entry));
+}
+
+/**
+ * The object that an event changed, linked to a revision at which it existed, and the bytes concerned.
+ * @param {View} view
+ * @param {CatalogEvent} event
+ */
+export function subjectOf({ links }, event) {
+  const { object, version, oldName, artifacts = [], movedFunctions = [] } = event;
+  const then = links.at(removes(event) ? event.revision - 1 : event.revision);
+  return [
+    version ? then.artifact({ name: object.name, version }) : then.object(object),
+    oldName && `was ${oldName}`,
+    artifacts.length > 0 && h('span', { class: 'muted' }, 'from'),
+    ...artifacts.map((artifact) => then.artifact(artifact)),
+    movedFunctions.length > 0 && badge(`Moved ${count(movedFunctions.length, 'function')} to it`),
+  ];
+}
+
+/** @param {CatalogEvent} event */
+export function authorOf({ principal, origin, verified }) {
+  const claimed = origin === 'KAFKA' && !verified;
+  return h('span', {}, `by ${principal}`, origin === 'KAFKA' && ' through Kafka', claimed && ' (unverified)');
+}

@@ -1,0 +1,82 @@
+/** @import { Draw, View } from '../shell/view.js' */
+import { uploadButton } from '../artifacts/upload.js';
+import { refresh, remember } from '../shell/navigation.js';
+import { button, input } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { page } from '../ui/parts.js';
+import { emptyState, notice } from '../ui/states.js';
+import { count, DEFAULT_DATABASE, qualifiedName } from '../ui/words.js';
+import { buildGraph, keyOf, lineageOf } from './graph.js';
+import { layOut } from './layout.js';
+import { picture } from './picture.js';
+
+const FINISHED_SHOWN = 100;
+
+/** @type {Draw} */
+export async function lineagePage(view) {
+  const { api, links, query } = view;
+  const withFinished = query.has('finished');
+  const name = query.get('name');
+  const subject = name && {
+    kind: query.get('kind') ?? 'FUNCTION',
+    database: query.get('database') ?? DEFAULT_DATABASE,
+    name,
+  };
+  const graph = buildGraph(await load(view, withFinished));
+  const focus = subject ? graph.filter(({ object }) => keyOf(object) === keyOf(subject)) : [];
+  const shown = lineageOf(subject ? focus : graph.filter(({ object }) => object.kind === 'FUNCTION'));
+  const { columns, omitted } = layOut(shown);
+
+  const finished = input({ type: 'checkbox', checked: withFinished, 'aria-label': 'Show finished statements' });
+  finished.addEventListener('change', () => {
+    remember({ finished: finished.checked ? 'yes' : null });
+    refresh();
+  });
+  const everything = () => button('Show all functions', links.to(['lineage']));
+  const nothing = subject
+    ? emptyState('lineage', 'Nothing to draw', 'No function, view or statement uses it now.', everything())
+    : emptyState(
+        'lineage',
+        'Nothing to draw yet',
+        'Register a function, and see here what uses it.',
+        uploadButton(api.name),
+      );
+  return page(
+    {
+      title: subject ? `Lineage of ${qualifiedName(subject)}` : 'Lineage',
+      about: 'From artifacts, through functions and views, to the statements that run them.',
+      actions: [h('label', { class: 'row' }, finished, 'Show finished statements'), subject && everything()],
+    },
+    omitted > 0 &&
+      notice(
+        'info',
+        `The picture leaves out ${count(omitted, 'less used object')}. Open a function and choose Lineage to see its own.`,
+      ),
+    h('section', { class: 'card lineage' }, shown.size > 0 ? picture(links, columns, focus) : nothing),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} withFinished
+ */
+async function load({ api }, withFinished) {
+  const named = 'metadata.name,spec.database';
+  const relationFields = { fields: `${named},status.dependencies` };
+  const fields = 'metadata.name,status.phase,status.outdated,status.dependencies';
+  const [functions, tables, views, open, finished] = await Promise.all([
+    api.all('functions', { fields: `${named},status.kind,status.artifacts` }),
+    api.all('tables', relationFields),
+    api.all('views', relationFields),
+    api.all('statements', { fields, filter: 'phase in (PENDING,RUNNING,FAILING,STOPPED)' }),
+    withFinished
+      ? api.page('statements', {
+          fields,
+          filter: 'phase in (COMPLETED,FAILED)',
+          sort: 'creationTimestamp,desc',
+          size: FINISHED_SHOWN,
+        })
+      : undefined,
+  ]);
+  return { functions, relations: [...tables, ...views], statements: [...open, ...(finished?.items ?? [])] };
+}

@@ -1,0 +1,23 @@
+import { startRouter } from './shell/router.js';
+import { sidebar } from './shell/sidebar.js';
+import { stalenessBanner } from './shell/staleness.js';
+import { applyTheme } from './shell/theme.js';
+import { h } from './ui/dom.js';
+import { toasts } from './ui/states.js';
+
+const content = h('div');
+const main = h('main', { class: 'stack', tabindex: -1 }, stalenessBanner(), content);
+const skip = h('button', { class: 'button skip', onclick: () => main.focus() }, 'Skip to content');
+
+applyTheme();
+document.body.append(skip, sidebar, main, toasts);
+startRouter(content);
+
+addEventListener('keydown', (event) => {
+  const typing = event.target instanceof Element && event.target.closest('input, textarea, select, dialog');
+  const search = main.querySelector('input[type=search]');
+  if (event.key === '/' && !typing && search instanceof HTMLElement) {
+    event.preventDefault();
+    search.focus();
+  }
+});

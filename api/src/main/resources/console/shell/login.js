@@ -1,0 +1,30 @@
+import { request } from '../api/http.js';
+import { forgetToken, keepToken } from '../api/token.js';
+import { field, form, input } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { page } from '../ui/parts.js';
+import { refresh } from './navigation.js';
+
+/** Stands in for any view that the server refuses with 401, so that signing in leads to that view. */
+export function loginPage() {
+  // A header can carry only printable ASCII.
+  const token = input({ type: 'password', required: true, autofocus: true, pattern: '\\s*[!-~]+\\s*' });
+
+  async function submit() {
+    keepToken(token.value.trim());
+    try {
+      await request('GET', ['c3', 'whoami']);
+    } catch (error) {
+      forgetToken();
+      throw error;
+    }
+    refresh();
+  }
+
+  const hint =
+    'An API token or an OIDC access token, kept until you close this tab. The first admin’s is in admin.token in the server’s data folder.';
+  return page(
+    { title: 'Sign in', about: 'This server needs to know who you are.' },
+    h('div', { class: 'card narrow' }, form({ label: 'Sign in', submit }, field('Token', token, hint))),
+  );
+}

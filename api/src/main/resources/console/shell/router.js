@@ -1,0 +1,91 @@
+import { Environment } from '../api/environment.js';
+import { hasStatus } from '../api/http.js';
+import { acceptDroppedJars } from '../artifacts/drop.js';
+import { button } from '../ui/controls.js';
+import { replace } from '../ui/dom.js';
+import { page } from '../ui/parts.js';
+import { emptyState, loading } from '../ui/states.js';
+import { messageOf } from '../ui/words.js';
+import { environmentsPage, homeEnvironment } from './environments.js';
+import { ENVIRONMENTS, Links } from './links.js';
+import { loginPage } from './login.js';
+import { NAVIGATED, navigate, refresh } from './navigation.js';
+import { SECTIONS } from './sections.js';
+import { showSidebar } from './sidebar.js';
+
+/** A view that loads faster than this shows no spinner, which would only flicker. */
+const PATIENCE_MILLIS = 200;
+
+/**
+ * Keeps the element showing the view that the URL names.
+ * @param {HTMLElement} frame
+ */
+export function startRouter(frame) {
+  let current = new AbortController();
+  let shownPath = location.pathname;
+
+  async function show() {
+    current.abort();
+    current = new AbortController();
+    const { signal } = current;
+    const spinner = setTimeout(() => signal.aborted || replace(frame, loading()), PATIENCE_MILLIS);
+    const view = await draw(signal).catch(failurePage);
+    clearTimeout(spinner);
+    if (signal.aborted) return;
+    replace(frame, view);
+    const heading = view.querySelector('h1');
+    document.title = `${heading?.textContent} · Millrace`;
+    const moved = shownPath !== location.pathname;
+    shownPath = location.pathname;
+    if (moved) scrollTo(0, 0);
+    /** @type {HTMLElement | null} */
+    const start = view.querySelector('[autofocus]') ?? (moved ? heading : null);
+    start?.focus({ preventScroll: true });
+  }
+
+  addEventListener(NAVIGATED, show);
+  addEventListener('popstate', show);
+  // A page that the browser brings back from its cache has had its query stopped.
+  addEventListener('pageshow', (event) => event.persisted && show());
+  addEventListener('pagehide', () => current.abort());
+  addEventListener('click', followLink);
+  show();
+}
+
+/** @param {AbortSignal} signal */
+async function draw(signal) {
+  if (location.pathname === '/') {
+    const home = await homeEnvironment(signal);
+    history.replaceState(null, '', home ? new Links(home).to(['functions']) : ENVIRONMENTS);
+  }
+  const [environment, chosen, name = ''] = location.pathname.split('/').slice(2).map(decodeURIComponent);
+  const section = chosen || 'functions';
+  showSidebar(environment, section, signal);
+  if (!environment) return environmentsPage(signal);
+
+  const view = SECTIONS.get(section)?.[name ? 'item' : 'index'];
+  if (!view) throw new Error('The console has no view at this address. Pick one from the menu.');
+  const query = new URLSearchParams(location.search);
+  const revision = query.get('revision');
+  const api = new Environment(environment, signal);
+  acceptDroppedJars(environment, signal);
+  return view({ api, links: new Links(environment, revision), name, query, revision, signal });
+}
+
+/** @param {unknown} error */
+function failurePage(error) {
+  if (hasStatus(error, 401)) return loginPage();
+  const title = hasStatus(error, 404) ? 'Not found' : hasStatus(error, 403) ? 'No access' : 'This view cannot be shown';
+  const actions = [button('Try again', refresh, { look: 'primary' }), button('All environments', ENVIRONMENTS)];
+  return page({ title }, emptyState('alert', 'What went wrong', messageOf(error), actions));
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const href = event.target instanceof Element ? event.target.closest('a')?.getAttribute('href') : null;
+  const wantsNewTab = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (href?.startsWith(ENVIRONMENTS) && !wantsNewTab) {
+    event.preventDefault();
+    navigate(href);
+  }
+}

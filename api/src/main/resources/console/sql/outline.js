@@ -1,0 +1,71 @@
+/** @import { CatalogFunction, Relation } from '../api/types.js' */
+/** @import { View } from '../shell/view.js' */
+import { referenceTo } from '../catalog/objects.js';
+import { h } from '../ui/dom.js';
+import { kindIcon } from '../ui/icons.js';
+import { qualifiedName } from '../ui/words.js';
+import { sqlName } from './samples.js';
+import { declaredType } from './values.js';
+
+const MOST = 30;
+
+/**
+ * What the editor knows of the catalog.
+ * @param {View} view
+ */
+export async function loadOutline({ api, revision }) {
+  const query = { revision, fields: 'metadata.name,spec.database,spec.columns' };
+  const [tables, views, functions] = await Promise.all([
+    api.all('tables', query),
+    api.all('views', query),
+    api.page('functions', { revision, size: MOST }),
+  ]);
+  return { relations: [...tables, ...views], functions };
+}
+
+/**
+ * Names to click on, beside the editor.
+ * @param {Awaited<ReturnType<typeof loadOutline>>} outline
+ * @param {(sql: string) => void} insert
+ */
+export function drawOutline({ relations, functions }, insert) {
+  /**
+   * @param {string} kind
+   * @param {CatalogFunction | Relation} object
+   * @param {string[]} details
+   */
+  function entry(kind, object, details) {
+    const self = referenceTo(kind, object);
+    const onclick = () => insert(sqlName(self));
+    return h(
+      'button',
+      { type: 'button', title: details.join('\n'), onclick },
+      kindIcon(kind),
+      h('span', {}, qualifiedName(self)),
+    );
+  }
+
+  /**
+   * @param {string} title
+   * @param {HTMLElement[]} entries
+   * @param {number} total
+   */
+  function group(title, entries, total) {
+    const more = total - entries.length;
+    const note = total === 0 ? 'None yet' : more > 0 && `${more.toLocaleString('en')} more: type to complete`;
+    return [h('h2', {}, title), ...entries, note && h('p', { class: 'muted' }, note)];
+  }
+
+  const relationEntries = relations.slice(0, MOST).map((each) =>
+    entry(
+      each.kind,
+      each,
+      each.spec.columns.map(({ name, type }) => `${name} ${declaredType(type)}`),
+    ),
+  );
+  const functionEntries = functions.items.map((each) => entry('FUNCTION', each, each.status.signatures));
+  return [
+    ...group('Functions', functionEntries, functions.metadata.size),
+    ...group('Tables and views', relationEntries, relations.length),
+  ];
+}

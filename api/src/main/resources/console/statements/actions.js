@@ -1,0 +1,58 @@
+/** @import { Statement } from '../api/types.js' */
+/** @import { View } from '../shell/view.js' */
+import { navigate, refresh } from '../shell/navigation.js';
+import { button } from '../ui/controls.js';
+import { ask } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
+import { isLive, isQuery } from './state.js';
+
+/**
+ * The buttons for what can be done to a statement in its present state.
+ * @param {View} view
+ * @param {Statement} statement
+ */
+export function statementActions({ api, links, name }, statement) {
+  const path = ['statements', name];
+  const { spec, status } = statement;
+
+  /**
+   * @param {string} verb
+   * @param {string} effect
+   * @param {() => Promise<unknown>} send
+   * @param {'primary' | 'danger'} [look]
+   */
+  function action(verb, effect, send, look) {
+    const act = async () => {
+      await send();
+      return `Asked to ${verb.toLowerCase()} ${name}.`;
+    };
+    const question = { title: `${verb} ${name}?`, label: `${verb} statement`, look, act };
+    return button(verb, () => ask(question, h('p', {}, effect)), { look });
+  }
+
+  /** @param {boolean} stopped */
+  const setStopped = (stopped) => () => api.write('PUT', path, { body: { spec: { stopped } } }).then(refresh);
+  const upgrade = () => api.write('POST', [...path, 'upgrade']).then(refresh);
+  const remove = () => api.write('DELETE', path).then(() => navigate(links.to(['statements'])));
+  const effects = isQuery(statement) ? QUERY_EFFECTS : INSERT_EFFECTS;
+  return [
+    status.outdated && !isQuery(statement) && action('Upgrade', UPGRADE_EFFECT, upgrade, 'primary'),
+    isLive(statement) && !spec.stopped && action('Stop', effects.stop, setStopped(true)),
+    status.phase === 'STOPPED' && action('Resume', effects.resume, setStopped(false)),
+    button('Open in editor', links.toEditor(spec.statement)),
+    action('Delete', 'Its job is cancelled if it has one, and it cannot be resumed.', remove, 'danger'),
+  ];
+}
+
+const UPGRADE_EFFECT =
+  'It is compiled against the latest catalog, and the new code takes over its state. If that does not compile, nothing changes.';
+
+const INSERT_EFFECTS = {
+  stop: 'It stops with a savepoint, so that it can resume where it left off.',
+  resume: 'It carries on from its savepoint, with the code that it was compiled with.',
+};
+
+const QUERY_EFFECTS = {
+  stop: 'Whoever reads its results gets no more rows.',
+  resume: 'The query runs again from the start.',
+};

@@ -1,0 +1,81 @@
+/** @import { JobException, LogLine, Page, Run } from '../api/types.js' */
+/** @import { View } from '../shell/view.js' */
+import { h } from '../ui/dom.js';
+import { live } from '../ui/live.js';
+import { code, codeBlock, remark, time } from '../ui/parts.js';
+import { emptyState } from '../ui/states.js';
+import { pagedTable } from '../ui/table.js';
+import { phrase } from '../ui/words.js';
+
+/** @param {View} view */
+export function logsPanel({ api, name, signal }) {
+  /** @param {LogLine} line */
+  const line = ({ timestamp, level, logger, message }) =>
+    h(
+      'div',
+      { class: `log-line level-${level.toLowerCase()}` },
+      h('time', { datetime: timestamp }, new Date(timestamp).toLocaleTimeString()),
+      h('b', {}, level),
+      h('span', {}, h('span', { class: 'muted' }, logger), ' ', message),
+    );
+  /** @type {() => Promise<{ data: LogLine[] }>} */
+  const load = () => api.read(['statements', name, 'logs']);
+  return live(signal, load, ({ data }) =>
+    data.length > 0
+      ? [remark('Newest first.'), h('div', { class: 'log' }, data.toReversed().map(line))]
+      : emptyState('book', 'No log lines', 'What its functions log or print while it runs shows here.'),
+  );
+}
+
+/** @param {View} view */
+export function exceptionsPanel({ api, name, signal }) {
+  /**
+   * @param {JobException} exception
+   * @param {number} index
+   */
+  const entry = ({ name, message, timestamp }, index) =>
+    h(
+      'details',
+      { class: 'difference', open: index === 0 },
+      h('summary', {}, code(name), ' ', time(timestamp)),
+      codeBlock(message),
+    );
+  /** @type {() => Promise<{ data: JobException[] }>} */
+  const load = () => api.read(['statements', name, 'exceptions']);
+  return live(signal, load, ({ data }) =>
+    data.length > 0
+      ? data.map(entry)
+      : emptyState('check', 'No exceptions', 'If its job fails or restarts, the cause shows here.'),
+  );
+}
+
+/** @param {View} view */
+export function runsPanel({ api, links, name, signal }) {
+  /** @type {() => Promise<Page<Run>>} */
+  const load = () => api.read(['statements', name, 'runs'], { size: 10_000 });
+  return live(
+    signal,
+    load,
+    ({ items }) =>
+      pagedTable(
+        [
+          ['Attempt', ({ attempt }) => attempt],
+          ['Reason', ({ reason }) => phrase(reason)],
+          ['Catalog', ({ catalogRevision }) => links.event(catalogRevision)],
+          [
+            'Artifacts',
+            (run) =>
+              h(
+                'div',
+                { class: 'row' },
+                run.artifacts.map((each) => links.at(run.catalogRevision).artifact(each)),
+              ),
+          ],
+          ['Started', ({ startTimestamp }) => time(startTimestamp)],
+          ['Ended', ({ outcome, endTimestamp }) => [outcome && `${phrase(outcome)} `, time(endTimestamp)]],
+          ['Flink job', ({ jobId }) => jobId && code(jobId), 'wrap'],
+        ],
+        items.toReversed(),
+      ).element,
+  );
+}

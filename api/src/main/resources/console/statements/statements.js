@@ -1,0 +1,52 @@
+/** @import { Draw } from '../shell/view.js' */
+import { button } from '../ui/controls.js';
+import { list } from '../ui/list.js';
+import { code, PHASE_TONES, page, time } from '../ui/parts.js';
+import { emptyState } from '../ui/states.js';
+import { table } from '../ui/table.js';
+import { phrase } from '../ui/words.js';
+import { stateBadges } from './state.js';
+
+/** @type {Draw} */
+export async function statementsPage(view) {
+  const { api, links } = view;
+  const toEditor = links.to(['sql']);
+  const statements = await list(view, {
+    noun: 'statement',
+    search: 'Search by name or SQL',
+    choice: {
+      parameter: 'phase',
+      label: 'All states',
+      choices: Object.keys(PHASE_TONES).map((phase) => [phase, phrase(phase)]),
+    },
+    follow: true,
+    load: ({ search, choice }, paging) =>
+      api.page('statements', {
+        search,
+        searchScope: search && 'name,statement',
+        phase: choice,
+        sort: 'creationTimestamp,desc',
+        ...paging,
+      }),
+    draw: (items) =>
+      table(
+        [
+          ['Name', ({ metadata }) => links.object({ kind: 'STATEMENT', name: metadata.name })],
+          ['State', stateBadges],
+          ['SQL', ({ spec }) => code(spec.statement.slice(0, 300)), 'wide'],
+          ['By', ({ status }) => status.submitter.principal],
+          ['Submitted', ({ metadata }) => time(metadata.creationTimestamp)],
+        ],
+        items,
+      ),
+    empty: () =>
+      emptyState(
+        'statement',
+        'No statements yet',
+        'Whatever SQL you run shows here.',
+        button('Open the editor', toEditor),
+      ),
+  });
+  const actions = button('New statement', toEditor, { icon: 'sql', look: 'primary' });
+  return page({ title: 'Statements', about: 'Queries, inserts and DDL, newest first.', actions }, statements);
+}
