@@ -3,6 +3,7 @@ package dev.millrace.engine.planner.script;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -41,7 +42,7 @@ public record Script(List<Sql> prelude, Sql main) {
         int counted = 0;
         int first = 0;
         while (first < tokens.size()) {
-            int end = endOfStatement(tokens, first);
+            int end = Token.endOfStatement(tokens, first);
             for (; counted < tokens.get(first).start(); counted++) {
                 if (text.charAt(counted) == '\n') {
                     line++;
@@ -54,17 +55,6 @@ public record Script(List<Sql> prelude, Sql main) {
             first = end + 1;
         }
         return statements;
-    }
-
-    /** The index of the semicolon that ends it. Those between the inserts of a statement set do not. */
-    private static int endOfStatement(List<Token> tokens, int first) {
-        boolean inSet = Token.follow(tokens, first, "BEGIN", "STATEMENT", "SET");
-        int index = first;
-        for (; index < tokens.size() && (inSet || !tokens.get(index).is(";")); index++) {
-            inSet = (inSet || Token.follow(tokens, index, "STATEMENT", "SET", "BEGIN"))
-                    && !(index > first && Token.follow(tokens, index - 1, ";", "END"));
-        }
-        return index;
     }
 
     /** CMF says LIST for SHOW, and Flink's SQL client has a way of its own to open a statement set. */

@@ -1,12 +1,12 @@
-package dev.millrace.engine.planner.script;
+package dev.millrace.schemas.sql;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** A piece of SQL text. Only as much is told apart as it takes to find statements and calls; Flink parses the rest. */
-record Token(Kind kind, String text, int start) {
-    enum Kind {
+public record Token(Kind kind, String text, int start) {
+    public enum Kind {
         WORD,
         QUOTED_NAME,
         LITERAL,
@@ -14,7 +14,7 @@ record Token(Kind kind, String text, int start) {
     }
 
     /** Leaves out white space and comments, but not hints. What is never closed runs to the end, for the parser to report. */
-    static List<Token> scan(String sql) {
+    public static List<Token> scan(String sql) {
         var tokens = new ArrayList<Token>();
         int start = 0;
         while (start < sql.length()) {
@@ -44,7 +44,7 @@ record Token(Kind kind, String text, int start) {
     }
 
     /** Whether the tokens from {@code index} on are these keywords or symbols. */
-    static boolean follow(List<Token> tokens, int index, String... expected) {
+    public static boolean follow(List<Token> tokens, int index, String... expected) {
         for (int i = 0; i < expected.length; i++) {
             if (index + i >= tokens.size() || !tokens.get(index + i).is(expected[i])) {
                 return false;
@@ -53,21 +53,32 @@ record Token(Kind kind, String text, int start) {
         return true;
     }
 
-    boolean is(String keywordOrSymbol) {
+    /** The index of the semicolon that ends the statement at {@code first}. Those between the inserts of a statement set do not. */
+    public static int endOfStatement(List<Token> tokens, int first) {
+        boolean inSet = follow(tokens, first, "BEGIN", "STATEMENT", "SET");
+        int index = first;
+        for (; index < tokens.size() && (inSet || !tokens.get(index).is(";")); index++) {
+            inSet = (inSet || follow(tokens, index, "STATEMENT", "SET", "BEGIN"))
+                    && !(index > first && follow(tokens, index - 1, ";", "END"));
+        }
+        return index;
+    }
+
+    public boolean is(String keywordOrSymbol) {
         return text.equalsIgnoreCase(keywordOrSymbol);
     }
 
-    boolean isName() {
+    public boolean isName() {
         return kind == Kind.WORD || (kind == Kind.QUOTED_NAME && text.length() > 2);
     }
 
-    String lowerCaseName() {
+    public String lowerCaseName() {
         String name =
                 kind == Kind.WORD ? text : text.substring(1, text.length() - 1).replace("``", "`");
         return name.toLowerCase(Locale.ROOT);
     }
 
-    int end() {
+    public int end() {
         return start + text.length();
     }
 
