@@ -37,7 +37,7 @@ public class RegisterFunction {
                 .setId(UUID.randomUUID().toString())
                 .setEnvironment(environment)
                 .setPrincipal("java-example")
-                .setRequest(new PutFunctions(List.of(function), WriteMode.CREATE_OR_REPLACE))
+                .setRequest(new PutFunctions(List.of(function), WriteMode.CREATE_OR_REPLACE, List.of()))
                 .build();
 
         Reply reply = ask(args[0], command);

@@ -310,7 +310,8 @@ class LogIT {
     private void register() {
         send(new PutFunctions(
                 List.of(new FunctionSpec("default", "tag", Jars.TAG, List.of("cmf://prod/udfs.jar"))),
-                WriteMode.CREATE));
+                WriteMode.CREATE,
+                List.of()));
     }
 
     private String submit(String name, String sql) {

@@ -56,7 +56,7 @@ final class DiscoveredFunctions {
                 .map(choice -> new FunctionSpec(database, choice.name(), choice.className(), List.of(uri.toString())))
                 .toList();
         boolean replace = body.get("replace").optional(Field::flag).orElse(false);
-        return new PutFunctions(functions, replace ? WriteMode.CREATE_OR_REPLACE : WriteMode.CREATE);
+        return new PutFunctions(functions, replace ? WriteMode.CREATE_OR_REPLACE : WriteMode.CREATE, List.of());
     }
 
     private static List<Choice> chosen(Field listed, ArtifactVersion version) {

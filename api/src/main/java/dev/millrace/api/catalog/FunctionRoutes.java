@@ -50,6 +50,7 @@ public final class FunctionRoutes {
     public void addTo(Routes routes) {
         routes.get(FUNCTIONS, Role.VIEWER, this::list);
         routes.post(FUNCTIONS, Role.DEVELOPER, this::create);
+        routes.post(Routes.ENVIRONMENT + "/function-changes", Role.DEVELOPER, this::change);
         routes.get(FUNCTION, Role.VIEWER, this::get);
         routes.put(FUNCTION, Role.DEVELOPER, this::replace);
         routes.delete(FUNCTION, Role.DEVELOPER, this::drop);
@@ -113,7 +114,27 @@ public final class FunctionRoutes {
     }
 
     private void registerDiscovered(Exchange exchange) throws IOException {
-        PutFunctions request = DiscoveredFunctions.request(exchange, log.latest(exchange));
+        putAll(exchange, DiscoveredFunctions.request(exchange, log.latest(exchange)));
+    }
+
+    private void change(Exchange exchange) throws IOException {
+        Field body = exchange.body();
+        body.allowOnly("put", "drop");
+        List<FunctionSpec> put = body.get("put").optional(Field::elements).orElse(List.of()).stream()
+                .map(each -> spec(exchange, Resources.name(Resources.ofKind(each, KIND)), each))
+                .toList();
+        List<ObjectRef> drop = body.get("drop").optional(Field::elements).orElse(List.of()).stream()
+                .map(each -> {
+                    each.allowOnly("database", "name");
+                    return ObjectRefs.function(
+                            Databases.named(exchange, each.get("database")),
+                            each.get("name").text());
+                })
+                .toList();
+        putAll(exchange, new PutFunctions(put, WriteMode.CREATE_OR_REPLACE, drop));
+    }
+
+    private void putAll(Exchange exchange, PutFunctions request) {
         Catalog catalog = log.after(log.send(exchange, request));
         FunctionJson json = new FunctionJson(log.state(), catalog);
         exchange.reply(Resources.of("FunctionList")
@@ -125,15 +146,19 @@ public final class FunctionRoutes {
     }
 
     private ObjectNode put(Exchange exchange, String name, Field body, WriteMode mode) {
+        FunctionSpec function = spec(exchange, name, body);
+        Reply reply = log.send(exchange, new PutFunctions(List.of(function), mode, List.of()));
+        return json(log.after(reply), ObjectRefs.function(function));
+    }
+
+    private static FunctionSpec spec(Exchange exchange, String name, Field body) {
         Field spec = body.get("spec");
         spec.allowOnly("database", "className", "jarUris");
-        FunctionSpec function = new FunctionSpec(
+        return new FunctionSpec(
                 Databases.named(exchange, spec.get("database")),
                 name,
                 spec.get("className").text(),
                 spec.get("jarUris").elements().stream().map(Field::text).toList());
-        Reply reply = log.send(exchange, new PutFunctions(List.of(function), mode));
-        return json(log.after(reply), ObjectRefs.function(function));
     }
 
     private ObjectNode json(Catalog catalog, ObjectRef ref) {

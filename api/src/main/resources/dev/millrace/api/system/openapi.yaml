@@ -216,6 +216,20 @@ paths:
       responses:
         '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/FunctionList'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /cmf/api/v1/environments/{env}/function-changes:
+    parameters: [{$ref: '#/components/parameters/env'}]
+    post:
+      operationId: changeFunctions
+      summary: Register, replace and drop functions, all of them or none
+      x-role: DEVELOPER
+      parameters:
+        - $ref: '#/components/parameters/database'
+        - $ref: '#/components/parameters/idempotencyKey'
+        - $ref: '#/components/parameters/ifMatch'
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/FunctionChanges'}}}}
+      responses:
+        '200': {description: OK, content: {application/json: {schema: {$ref: '#/components/schemas/FunctionList'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /cmf/api/v1/environments/{env}/functions:
     parameters: [{$ref: '#/components/parameters/env'}]
     get:
@@ -1266,6 +1280,11 @@ components:
         className: {type: string}
         name: {type: string}
         kind: {$ref: '#/components/schemas/FunctionKind'}
+    FunctionChanges:
+      type: object
+      properties:
+        put: {type: array, items: {$ref: '#/components/schemas/Function'}}
+        drop: {type: array, items: {type: object, required: [name], properties: {database: {type: string}, name: {type: string}}}}
     Registration:
       type: object
       properties:

@@ -192,7 +192,8 @@ class DirectCommandsIT {
     }
 
     private PutFunctions register(String name, String className) {
-        return new PutFunctions(List.of(new FunctionSpec("default", name, className, List.of(uri))), WriteMode.CREATE);
+        return new PutFunctions(
+                List.of(new FunctionSpec("default", name, className, List.of(uri))), WriteMode.CREATE, List.of());
     }
 
     private static SubmitStatement submit(String name, String sql) {

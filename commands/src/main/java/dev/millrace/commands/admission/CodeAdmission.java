@@ -18,6 +18,7 @@ import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.CatalogFunction;
 import dev.millrace.schemas.catalog.FunctionSpec;
 import dev.millrace.schemas.catalog.JarContents;
+import dev.millrace.schemas.catalog.ObjectKind;
 import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.command.CheckedArtifact;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks that bytes are what a command says they are, and that classes are functions. */
 final class CodeAdmission {
@@ -71,8 +73,16 @@ final class CodeAdmission {
 
     CheckedFunctions check(Catalog catalog, PutFunctions put) {
         catalog.requireEnvironment();
-        requireBetweenOneAnd(MAX_FUNCTIONS, put.getFunctions(), "A request", "functions");
+        List<?> named = Stream.concat(put.getFunctions().stream(), put.getDrop().stream())
+                .toList();
+        requireBetweenOneAnd(MAX_FUNCTIONS, named, "A request", "functions");
         Set<ObjectRef> seen = new HashSet<>();
+        for (ObjectRef dropped : put.getDrop()) {
+            if (dropped.getKind() != ObjectKind.FUNCTION) {
+                throw new Refusal(INVALID, "PutFunctions drops only functions. Use DropObject for the rest.");
+            }
+            seen.add(ObjectRefs.normalized(dropped));
+        }
         for (FunctionSpec spec : put.getFunctions()) {
             Names.SQL_OBJECT.check(spec.getName());
             Names.CLASS.check(spec.getClassName());
@@ -88,7 +98,7 @@ final class CodeAdmission {
                 .filter(spec -> Writes.proceed(catalog, ObjectRefs.function(spec), put.getMode()))
                 .map(spec -> inspect(spec, resolveJars(catalog, spec)))
                 .toList();
-        return new CheckedFunctions(checked, put.getMode());
+        return new CheckedFunctions(checked, put.getMode(), put.getDrop());
     }
 
     private static boolean mayWrite(Catalog catalog, AddArtifactVersion add) {

@@ -38,7 +38,9 @@ final class Rollbacks {
                         (uri, bytes) -> uriOf(now, uri, bytes, rollback.getRevision()))
                 .toList();
         return new PutFunctions(
-                List.of(FunctionSpec.newBuilder(then.getSpec()).setJarUris(uris).build()), WriteMode.CREATE_OR_REPLACE);
+                List.of(FunctionSpec.newBuilder(then.getSpec()).setJarUris(uris).build()),
+                WriteMode.CREATE_OR_REPLACE,
+                List.of());
     }
 
     /** The URI as it was written if that still means these bytes, and otherwise one that is pinned to them. */

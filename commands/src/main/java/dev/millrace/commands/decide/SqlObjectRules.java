@@ -62,6 +62,7 @@ final class SqlObjectRules {
                 requireCallersKeepWorking(before, function);
             }
         }
+        put.getDrop().forEach(function -> drop(draft, new DropObject(function, false)));
     }
 
     static void rename(Draft draft, RenameObject rename) {

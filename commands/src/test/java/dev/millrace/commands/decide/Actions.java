@@ -97,7 +97,8 @@ final class Actions {
                                 List.of(),
                                 List.of(given.catalog().resolve(uri))))
                         .toList(),
-                mode);
+                mode,
+                List.of());
     }
 
     static ObjectRef function(String name) {

@@ -126,7 +126,8 @@ class DdlTest {
                         "CREATE FUNCTION IF NOT EXISTS Tag AS 'x.Y' USING JAR 'cmf://my-env/a.jar', JAR 'cmf://my-env/b.jar';"),
                 PlannedChange.class);
         var spec = new FunctionSpec("default", "tag", "x.Y", List.of("cmf://my-env/a.jar", "cmf://my-env/b.jar"));
-        assertThat(change.getRequest()).isEqualTo(new PutFunctions(List.of(spec), WriteMode.CREATE_IF_ABSENT));
+        assertThat(change.getRequest())
+                .isEqualTo(new PutFunctions(List.of(spec), WriteMode.CREATE_IF_ABSENT, List.of()));
         assertThat(change.getCompilation().getTraits().getSqlKind()).isEqualTo("CREATE_FUNCTION");
         assertThat(env.calls).isEmpty();
     }
@@ -137,7 +138,7 @@ class DdlTest {
                 new FunctionSpec("default", "tag", "com.example.Split", List.of(TestEnvironment.FUNCTIONS_URI));
         Map.of(
                         "ALTER FUNCTION tag AS 'com.example.Split'",
-                                new PutFunctions(List.of(splitAsTag), WriteMode.REPLACE),
+                                new PutFunctions(List.of(splitAsTag), WriteMode.REPLACE, List.of()),
                         "DROP FUNCTION IF EXISTS db.F", new DropObject(function("db", "f"), true),
                         "DROP TABLE absent", new DropObject(table("default", "absent"), false),
                         "DROP VIEW IF EXISTS `_env_my-env`.db.v", new DropObject(view("db", "v"), true),

@@ -41,7 +41,7 @@ public final class FunctionDdl {
 
     PutFunctions create(CreateCatalogFunctionOperation create, WriteMode mode) {
         return new PutFunctions(
-                List.of(specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction())), mode);
+                List.of(specOf(ref(create.getFunctionIdentifier()), create.getCatalogFunction())), mode, List.of());
     }
 
     /** Changes the class and keeps the JARs. Null where IF EXISTS finds nothing. */
@@ -57,7 +57,7 @@ public final class FunctionDdl {
             throw new Refusal(NOT_FOUND, "The %s does not exist.".formatted(ObjectRefs.describe(name)));
         }
         spec.setJarUris(stored.get().getSpec().getJarUris());
-        return new PutFunctions(List.of(spec), WriteMode.REPLACE);
+        return new PutFunctions(List.of(spec), WriteMode.REPLACE, List.of());
     }
 
     ObjectRef ref(ObjectIdentifier identifier) {
