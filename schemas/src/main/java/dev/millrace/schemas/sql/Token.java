@@ -21,7 +21,9 @@ public record Token(Kind kind, String text, int start) {
             char first = sql.charAt(start);
             int end = start + 1;
             if (sql.startsWith("--", start) || sql.startsWith("//", start)) {
-                end = after(sql, "\n", start);
+                while (end < sql.length() && sql.charAt(end) != '\n' && sql.charAt(end) != '\r') {
+                    end++;
+                }
             } else if (sql.startsWith("/*", start)) {
                 end = after(sql, "*/", start + 2);
                 if (sql.startsWith("/*+", start) || sql.indexOf("*/", start + 2) < 0) {
