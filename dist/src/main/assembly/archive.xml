@@ -16,6 +16,10 @@
       <outputDirectory>conf</outputDirectory>
     </file>
     <file>
+      <source>../app/client.options</source>
+      <outputDirectory>conf</outputDirectory>
+    </file>
+    <file>
       <source>../examples/udfs/target/udfs.jar</source>
       <outputDirectory>examples/udfs/target</outputDirectory>
     </file>

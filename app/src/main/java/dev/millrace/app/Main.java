@@ -1,16 +1,41 @@
 package dev.millrace.app;
 
-import dev.millrace.app.audit.AuditCommand;
-import dev.millrace.app.audit.BackupCommand;
-import dev.millrace.app.audit.RestoreCommand;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.app.access.KeyCommand;
 import dev.millrace.app.access.RoleCommand;
 import dev.millrace.app.access.TokenCommand;
+import dev.millrace.app.audit.AuditCommand;
+import dev.millrace.app.audit.BackupCommand;
+import dev.millrace.app.audit.RestoreCommand;
+import dev.millrace.app.cli.CompletionCommand;
+import dev.millrace.app.cli.deploy.DeployCommand;
+import dev.millrace.app.cli.output.SafeText;
+import dev.millrace.app.cli.resource.ApiCommand;
+import dev.millrace.app.cli.resource.ArtifactCommand;
+import dev.millrace.app.cli.resource.DiffCommand;
+import dev.millrace.app.cli.resource.EnvironmentCommand;
+import dev.millrace.app.cli.resource.FunctionCommand;
+import dev.millrace.app.cli.resource.HistoryCommand;
+import dev.millrace.app.cli.resource.PoolCommand;
+import dev.millrace.app.cli.resource.SavepointCommand;
+import dev.millrace.app.cli.resource.SecretCommand;
+import dev.millrace.app.cli.resource.StatementCommand;
+import dev.millrace.app.cli.resource.TableCommand;
+import dev.millrace.app.cli.resource.ViewCommand;
+import dev.millrace.app.cli.sql.SqlCommand;
+import dev.millrace.app.cli.sql.TryCommand;
 import dev.millrace.app.demo.DemoCommand;
 import dev.millrace.app.doctor.DoctorCommand;
 import dev.millrace.app.serve.ServeCommand;
 import dev.millrace.app.settings.Settings;
 import dev.millrace.schemas.Binary;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -19,30 +44,97 @@ import picocli.CommandLine.ScopeType;
         name = "millrace",
         description = "A function catalog and statement service for Flink SQL.",
         mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT,
-        subcommands = {
+        versionProvider = Version.class,
+        scope = ScopeType.INHERIT)
+public final class Main {
+    private static final List<Class<?>> SERVICE_COMMANDS = List.of(
             ServeCommand.class,
             DemoCommand.class,
             DoctorCommand.class,
-            TokenCommand.class, RoleCommand.class, KeyCommand.class, AuditCommand.class,
+            KeyCommand.class,
+            AuditCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
-        })
-public final class Main {
+            RestoreCommand.class);
+
+    private static final List<Class<?>> CLIENT_COMMANDS = List.of(
+            DeployCommand.class,
+            TryCommand.class,
+            SqlCommand.class,
+            EnvironmentCommand.class,
+            PoolCommand.class,
+            ArtifactCommand.class,
+            FunctionCommand.class,
+            TableCommand.class,
+            ViewCommand.class,
+            StatementCommand.class,
+            SavepointCommand.class,
+            HistoryCommand.class,
+            DiffCommand.class,
+            SecretCommand.class,
+            TokenCommand.class,
+            RoleCommand.class,
+            ApiCommand.class);
+
+    private static final Pattern SHARED_OPTION =
+            Pattern.compile("(--url|--token|--ca-cert|--env|--environment|-o|--output)(=.*)?");
+
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
+        List<String> words = commandFirst(List.of(arguments));
+        // System.out would hide that the reader of a pipe has gone.
+        var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+        try {
+            return commandLine(words.get(0)).setOut(out).execute(words.toArray(String[]::new));
+        } finally {
+            out.flush();
+        }
     }
 
     public static CommandLine commandLine() {
         Binary.trustGeneratedRecords();
-        return Settings.addTo(new CommandLine(new Main()), System.getenv())
+        return withCommands(Stream.of(SERVICE_COMMANDS, CLIENT_COMMANDS, List.<Class<?>>of(CompletionCommand.class))
+                .flatMap(List::stream));
+    }
+
+    /** As in kubectl, the options that all client commands share may come before the command. */
+    private static List<String> commandFirst(List<String> words) {
+        int command = 0;
+        while (command < words.size()
+                && SHARED_OPTION.matcher(words.get(command)).matches()) {
+            command += words.get(command).contains("=") ? 1 : 2;
+        }
+        return command >= words.size()
+                ? List.of("--help")
+                : Stream.concat(words.stream().skip(command), words.stream().limit(command))
+                        .toList();
+    }
+
+    /** Setting up all commands takes longer than a client command does to run. */
+    private static CommandLine commandLine(String name) {
+        return CLIENT_COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .findFirst()
+                .map(command -> withCommands(Stream.of(command)))
+                .orElseGet(Main::commandLine);
+    }
+
+    private static CommandLine withCommands(Stream<Class<?>> commands) {
+        var root = new CommandLine(new Main());
+        commands.forEach(root::addSubcommand);
+        return Settings.addTo(root, System.getenv())
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof CommandFailure)) {
                         throw failure;
                     }
-                    command.getErr().println("millrace: " + failure.getMessage());
+                    command.getOut().flush();
+                    command.getErr().println("millrace: " + SafeText.lines(String.valueOf(failure.getMessage())));
                     return 1;
                 });
     }

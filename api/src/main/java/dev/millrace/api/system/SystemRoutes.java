@@ -31,9 +31,15 @@ public final class SystemRoutes {
         exchange.replyBytes(Format.YAML.mediaType(), yaml.length).write(yaml);
     }
 
-    private static void information(Exchange exchange) throws IOException {
+    /** Has the version and the Git revision. */
+    public static Properties build() throws IOException {
         Properties build = new Properties();
         build.load(new ByteArrayInputStream(resource("build.properties")));
+        return build;
+    }
+
+    private static void information(Exchange exchange) throws IOException {
+        Properties build = build();
         ObjectNode json = Json.object();
         json.putObject("status")
                 .put("version", build.getProperty("version"))

@@ -1,10 +1,11 @@
 package dev.millrace.app.access;
 
 import dev.millrace.app.CommandFailure;
+import dev.millrace.app.cli.OutputOptions;
+import dev.millrace.app.cli.output.Column;
 import dev.millrace.app.client.Connection;
 import dev.millrace.app.client.JsonClient;
 import dev.millrace.schemas.catalog.GrantedRole;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -52,8 +53,12 @@ public final class RoleCommand {
     }
 
     @Command(description = "List who has which role.")
-    void list(@Mixin Connection server, @ArgGroup(multiplicity = "1") Scope scope) {
-        Listings.print(server.client(), scope.path(), List.of("principal", "role"));
+    void list(@Mixin Connection server, @Mixin OutputOptions format, @ArgGroup(multiplicity = "1") Scope scope) {
+        format.output()
+                .list(
+                        server.client().list(scope.path()),
+                        Column.of("PRINCIPAL", "/principal"),
+                        Column.of("ROLE", "/role"));
     }
 
     @Command(description = "Take a principal's role away.")

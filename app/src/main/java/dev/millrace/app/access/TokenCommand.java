@@ -1,12 +1,13 @@
 package dev.millrace.app.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.cli.OutputOptions;
+import dev.millrace.app.cli.output.Column;
 import dev.millrace.app.client.Connection;
 import dev.millrace.app.client.JsonClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,9 +38,15 @@ public final class TokenCommand {
     }
 
     @Command(description = "List the tokens that have not been revoked.")
-    void list(@Mixin Connection server) {
-        Listings.print(
-                server.client(), TOKENS, List.of("id", "principal", "creationTimestamp", "expiresAt", "description"));
+    void list(@Mixin Connection server, @Mixin OutputOptions format) {
+        format.output()
+                .list(
+                        server.client().list(TOKENS),
+                        Column.of("ID", "/id"),
+                        Column.of("PRINCIPAL", "/principal"),
+                        Column.of("CREATED", "/creationTimestamp"),
+                        Column.of("EXPIRES", "/expiresAt"),
+                        Column.of("DESCRIPTION", "/description"));
     }
 
     @Command(description = "Revoke a token at once.")

@@ -5,10 +5,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 
 /** One environment of a server. */
 public final class EnvironmentClient {
-    private static final String ENVIRONMENTS = "/cmf/api/v1/environments";
+    public static final String ENVIRONMENTS = "/cmf/api/v1/environments";
 
     private final JsonClient http;
     private final String name;
@@ -16,6 +17,14 @@ public final class EnvironmentClient {
     public EnvironmentClient(JsonClient http, String name) {
         this.http = http;
         this.name = name;
+    }
+
+    public JsonClient http() {
+        return http;
+    }
+
+    public String name() {
+        return name;
     }
 
     public String path() {
@@ -55,10 +64,15 @@ public final class EnvironmentClient {
 
     /** Creates the artifact, or adds a version if the bytes are new. Returns the artifact as it is now. */
     public JsonNode upload(String artifact, Path file) {
-        Map<String, ?> description = resource("Artifact", artifact, Map.of());
+        return upload(artifact, file, sent -> {});
+    }
+
+    /** {@code progress} hears how many bytes have been sent. */
+    public JsonNode upload(String artifact, Path file, LongConsumer progress) {
+        var form = new UploadForm(resource("Artifact", artifact, Map.of()), file, progress);
         return http.exists(path("artifacts", artifact))
-                ? http.upload("PUT", path("artifacts", artifact), "artifact", description, file)
-                : http.upload("POST", path("artifacts"), "artifact", description, file);
+                ? http.upload("PUT", path("artifacts", artifact), form)
+                : http.upload("POST", path("artifacts"), form);
     }
 
     /** Registers functions of the artifact in one step: all of them, unless the options name some. */
@@ -68,22 +82,42 @@ public final class EnvironmentClient {
 
     /** Returns once the statement is compiled, and fails if that fails. An empty pool is the local cluster. */
     public SubmittedStatement submit(String sql, String pool, Map<String, String> flinkConfiguration) {
-        String statement = "s-" + UUID.randomUUID().toString().replace("-", "").substring(16);
-        Map<String, ?> spec =
-                Map.of("statement", sql, "computePoolName", pool, "flinkConfiguration", flinkConfiguration);
-        return SubmittedStatement.onceCompiled(
+        SubmittedStatement statement = start(
+                uniqueName("s"),
+                Map.of("statement", sql, "computePoolName", pool, "flinkConfiguration", flinkConfiguration));
+        statement.await(() -> !statement.isPending());
+        return statement;
+    }
+
+    /** Returns the statement as the server first reports it, which may be pending or failed. */
+    public SubmittedStatement start(String statement, Map<String, ?> spec) {
+        return new SubmittedStatement(
                 http, path("statements", statement), create("statements", "Statement", statement, spec));
     }
 
-    private String path(String collection) {
+    public SubmittedStatement statement(String statement) {
+        return new SubmittedStatement(http, path("statements", statement), get("statements", statement));
+    }
+
+    /** Asks for an insert to be moved to the latest catalog. */
+    public SubmittedStatement upgrade(String statement) {
+        String path = path("statements", statement);
+        return new SubmittedStatement(http, path, http.send("POST", path + "/upgrade", Map.of()));
+    }
+
+    public static String uniqueName(String prefix) {
+        return prefix + "-" + UUID.randomUUID().toString().substring(24);
+    }
+
+    public String path(String collection) {
         return path() + "/" + collection;
     }
 
-    private String path(String collection, String objectName) {
+    public String path(String collection, String objectName) {
         return path(collection) + "/" + JsonClient.escape(objectName);
     }
 
-    private static Map<String, ?> resource(String kind, String name, Map<String, ?> spec) {
+    public static Map<String, ?> resource(String kind, String name, Map<String, ?> spec) {
         return Map.of(
                 "apiVersion", "cmf.confluent.io/v1", "kind", kind, "metadata", Map.of("name", name), "spec", spec);
     }

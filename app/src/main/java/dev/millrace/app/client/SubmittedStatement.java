@@ -4,35 +4,35 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.millrace.app.CommandFailure;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A compiled statement, and how far its results have been read. */
+/** A statement on a server, and how far its results have been read. */
 public final class SubmittedStatement {
     private static final Duration STATUS_INTERVAL = Duration.ofMillis(50);
-    private static final int INSERT = 0;
-    private static final int UPDATE_AFTER = 2;
+    private static final Duration PAGE_WAIT = Duration.ofMillis(250);
 
     private final JsonClient http;
     private final String path;
+    private final String name;
     private JsonNode status;
-    private @Nullable String pageToken;
+    private @Nullable String pageToken = "";
 
-    private SubmittedStatement(JsonClient http, String path, JsonNode status) {
+    SubmittedStatement(JsonClient http, String path, JsonNode statement) {
         this.http = http;
         this.path = path;
-        this.status = status;
+        this.name = statement.at("/metadata/name").asText();
+        this.status = statement.path("status");
     }
 
-    static SubmittedStatement onceCompiled(JsonClient http, String path, JsonNode created) {
-        var statement = new SubmittedStatement(http, path, created.path("status"));
-        statement.await(phase -> !phase.equals("PENDING"));
-        statement.pageToken = statement.columns().isEmpty() ? null : "";
-        return statement;
+    public String name() {
+        return name;
+    }
+
+    /** As it was last seen. */
+    public JsonNode status() {
+        return status;
     }
 
     /** Empty if it yields no rows. */
@@ -44,7 +44,7 @@ public final class SubmittedStatement {
     }
 
     public boolean hasNextPage() {
-        return pageToken != null;
+        return pageToken != null && !status.at("/traits/schema/columns").isEmpty();
     }
 
     /** The next changes, as {"op", "row"} objects. The server waits a while for some before it answers with none. */
@@ -52,20 +52,29 @@ public final class SubmittedStatement {
         if (pageToken == null) {
             throw new IllegalStateException("The results have ended");
         }
-        JsonNode page = http.get(path + "/results?page-token=" + JsonClient.escape(pageToken));
+        JsonNode page = http.get(
+                path + "/results?wait=" + PAGE_WAIT.toMillis() + "&page-token=" + JsonClient.escape(pageToken));
         String next = page.at("/metadata/annotations/nextPageToken").asText();
         pageToken = next.isEmpty() ? null : next;
         return page.at("/results/data");
     }
 
+    /** An empty table to apply its changes to. */
+    public Changelog newChangelog() {
+        return new Changelog(status.at("/traits/upsertColumns")
+                .valueStream()
+                .map(JsonNode::asInt)
+                .toList());
+    }
+
     /** Waits for its end, and gives the rows that are left once all changes are applied. */
     public List<JsonNode> finalRows() {
-        Map<Object, List<JsonNode>> rows = new LinkedHashMap<>();
+        Changelog changelog = newChangelog();
         while (hasNextPage()) {
-            nextPage().forEach(change -> apply(change.path("op").asInt(), change.path("row"), rows));
+            nextPage().forEach(changelog::apply);
         }
-        await(phase -> phase.equals("COMPLETED"));
-        return rows.values().stream().flatMap(List::stream).toList();
+        await(this::isCompleted);
+        return changelog.rows().toList();
     }
 
     /** Cancels its job too, if that still runs. */
@@ -73,38 +82,32 @@ public final class SubmittedStatement {
         http.delete(path);
     }
 
-    /** Rows are held under their upsert key or, if there is none, under themselves. */
-    private void apply(int operation, JsonNode row, Map<Object, List<JsonNode>> rows) {
-        JsonNode keyColumns = status.at("/traits/upsertColumns");
-        Object key = keyColumns.isEmpty()
-                ? row
-                : keyColumns
-                        .valueStream()
-                        .map(column -> row.path(column.asInt()))
-                        .toList();
-        if (operation != INSERT && operation != UPDATE_AFTER) {
-            rows.computeIfPresent(key, (unused, held) -> {
-                held.remove(held.size() - 1);
-                return held.isEmpty() ? null : held;
-            });
-            return;
-        }
-        List<JsonNode> held = rows.computeIfAbsent(key, unused -> new ArrayList<>());
-        if (!keyColumns.isEmpty()) {
-            held.clear();
-        }
-        held.add(row);
+    public boolean isPending() {
+        return phase().equals("PENDING");
     }
 
-    private void await(Predicate<String> wanted) {
+    public boolean isCompleted() {
+        return phase().equals("COMPLETED");
+    }
+
+    public String phase() {
+        return status.path("phase").asText();
+    }
+
+    /** Asks for the status until the condition holds. Fails if the statement fails, or is stopped first. */
+    public void await(BooleanSupplier condition) {
+        awaitEvenIfStopped(() -> condition.getAsBoolean() || phase().equals("STOPPED"));
+        if (!condition.getAsBoolean()) {
+            throw new CommandFailure("The statement was stopped before its end.");
+        }
+    }
+
+    public void awaitEvenIfStopped(BooleanSupplier condition) {
         for (int asked = 0; ; asked++) {
-            String phase = status.path("phase").asText();
-            if (phase.equals("FAILED")) {
+            if (phase().equals("FAILED")) {
                 throw new CommandFailure(status.path("detail").asText());
-            } else if (wanted.test(phase)) {
+            } else if (condition.getAsBoolean()) {
                 return;
-            } else if (phase.equals("STOPPED")) {
-                throw new CommandFailure("The statement was stopped before its end.");
             } else if (asked > 0) {
                 Uninterruptibles.sleepUninterruptibly(STATUS_INTERVAL);
             }

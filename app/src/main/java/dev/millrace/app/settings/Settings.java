@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -96,6 +97,16 @@ public final class Settings {
                             .nearest(name)
                             .map(key -> ". The nearest is --" + key)
                             .orElse("");
+        } else if (misuse instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !command.getSubcommands().isEmpty()) {
+            problem = "Unknown command " + unmatched.getUnmatched().get(0)
+                    + unmatched.getSuggestions().stream()
+                            .findFirst()
+                            .map(name -> ". The nearest is " + name)
+                            .orElse("");
+        } else if (problem.equals("Missing required subcommand")) {
+            problem = "Choose one of: "
+                    + String.join(", ", new TreeSet<>(command.getSubcommands().keySet()));
         }
         command.getErr()
                 .printf(

@@ -30,7 +30,7 @@ class DemoIT {
                         "| Alan | logic |",
                         "| Alan | running |",
                         "")
-                .containsSequence("|----------|------------|", "| New York | 45.0 |", "| London | 38.5 |", "")
+                .containsSequence("|----------|------------|", "| London | 38.5 |", "| New York | 45.0 |", "")
                 .anyMatch(line -> line.startsWith("| 3 | ArtifactUploaded | udfs.jar |"))
                 .anyMatch(line -> line.startsWith("| 7 | FunctionRegistered | median |"));
         assertThat(demo()).isEqualTo(first);

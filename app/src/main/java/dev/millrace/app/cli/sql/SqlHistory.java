@@ -1,0 +1,36 @@
+package dev.millrace.app.cli.sql;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jline.reader.impl.history.DefaultHistory;
+
+/** The statements typed in earlier shells. Those that may hold a secret are left out. */
+final class SqlHistory extends DefaultHistory {
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)'[^'\\s]{0,100}(password|secret|token|jaas|credential|key[._-]?id|(api|access)[._-]?key|user[._-]info)[^'\\s]{0,100}'\\s*=|://[^/@\\s]{1,200}@");
+
+    /** Only its owner can read it. Empty if it cannot be made, as under a read-only home. */
+    static Optional<Path> file() {
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        Path folder = Path.of(System.getenv().getOrDefault("XDG_STATE_HOME", home + "/.local/state"), "millrace");
+        try {
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+            return Optional.of(folder.resolve("sql-history"));
+        } catch (IOException | UnsupportedOperationException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void add(Instant time, String line) {
+        if (!SECRET.matcher(line).find()) {
+            super.add(time, line);
+        }
+    }
+}
