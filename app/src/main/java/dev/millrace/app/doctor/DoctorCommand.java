@@ -1,9 +1,10 @@
 package dev.millrace.app.doctor;
 
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.serve.Premises;
 import dev.millrace.app.serve.ServeOptions;
-import dev.millrace.commands.secret.KeyFile;
 import dev.millrace.projections.audit.Replay;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ public final class DoctorCommand implements Callable<Integer> {
             report.check("Java", DoctorCommand::java);
             new StorageChecks(premises).run(report);
             Optional<Replay> catalogs = new LogChecks(premises).run(report);
-            report.check("Key", () -> key(premises));
+            report.check("Key", () -> key(premises, catalogs));
             catalogs.ifPresent(found -> FlinkChecks.run(found, report));
         }
         return report.passed() ? 0 : 1;
@@ -54,17 +55,20 @@ public final class DoctorCommand implements Callable<Integer> {
                 .formatted(Runtime.version(), home, Runtime.version().feature());
     }
 
-    private static String key(Premises premises) {
+    private static String key(Premises premises, Optional<Replay> catalogs) throws IOException {
         Path file = premises.keyFile();
-        if (Files.notExists(file)) {
-            StorageChecks.writable(file.toAbsolutePath());
-            return "%s will be made at the first start.".formatted(file);
+        Optional<Catalog> installation = catalogs.filter(found -> found.environments().contains(ObjectRefs.INSTALLATION))
+                .map(found -> found.history(ObjectRefs.INSTALLATION).latest());
+        if (Files.exists(file)) {
+            premises.verifyKeys(installation);
+            return file + (installation.isPresent() ? " holds the log's keys." : " can be read.");
         }
-        try {
-            KeyFile.open(file);
-        } catch (IOException e) {
-            throw new CommandFailure("Cannot use the key file %s: %s".formatted(file, e), e);
+        if (installation.isPresent()) {
+            throw new CommandFailure(
+                    "%s is missing, and the log has a key on record. Restore the file, or name it with --secret-key-file."
+                            .formatted(file));
         }
-        return "%s can be read.".formatted(file);
+        StorageChecks.writable(file.toAbsolutePath());
+        return file + " is missing. A server that starts a new log makes it.";
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.app.serve;
 
+import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.DiskReserve;
 import dev.millrace.compiler.pool.JobStorage;
@@ -13,6 +14,7 @@ import java.util.Optional;
 public record Premises(ServeOptions options) {
     /** Fails as the server would on settings that contradict each other. */
     public void validate() {
+        options.security.access();
         options.kafka.topics();
         options.kafka.partitions();
         options.pools.advertisedHost();
@@ -44,6 +46,14 @@ public record Premises(ServeOptions options) {
 
     public JobStorage jobStorage() {
         return options.storage.jobStorage(DataFolder.jobStateIn(dataFolder()));
+    }
+
+    /** Fails unless the key file, which must exist, can be read and holds all keys that the log has on record. */
+    public void verifyKeys(Optional<Catalog> installation) throws IOException {
+        var keys = new SecretKeys(keyFile(), options.security.lostKeys);
+        if (installation.isPresent()) {
+            keys.verify(installation.get());
+        }
     }
 
     public Path keyFile() {

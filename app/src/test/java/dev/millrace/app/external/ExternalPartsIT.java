@@ -132,7 +132,7 @@ class ExternalPartsIT {
 
     @Order(2)
     @Test
-    void theDoctorFindsEveryPartAndNamesOneThatIsNot() {
+    void theDoctorFindsEveryPartAndNamesThoseThatAreWrong() {
         String[] flags = {"--config=" + deployment.settings, "--data-dir=" + server.dataFolder()};
         Doctor well = Doctor.run(flags);
         assertThat(well.lines())
@@ -141,11 +141,11 @@ class ExternalPartsIT {
         assertThat(well.exitCode()).isZero();
 
         env.createPool("mistaken", "SHARED", Map.of("restAddress", deployment.parts.storeUrl));
-        assertThat(Doctor.run(flags).lines())
+        assertThat(Doctor.run(flags[0], flags[1], "--secret-key-file=" + deployment.folder.resolve("no.key")).lines())
                 .filteredOn(line -> line.startsWith("FAIL"))
-                .singleElement()
-                .asString()
-                .contains("/mistaken) does not answer as Flink does");
+                .satisfiesExactly(
+                        key -> assertThat(key).contains("no.key is missing"),
+                        flink -> assertThat(flink).contains("/mistaken) does not answer as Flink does"));
     }
 
     @Order(3)
