@@ -726,7 +726,7 @@ paths:
     get:
       operationId: metrics
       summary: Get this instance's metrics in Prometheus' text format
-      x-role: INSTALLATION_ADMIN
+      x-role: SIGNED_IN
       responses:
         '200': {description: OK, content: {text/plain: {}}}
         default: {$ref: '#/components/responses/Error'}
