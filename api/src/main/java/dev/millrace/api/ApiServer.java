@@ -6,9 +6,9 @@ import dev.millrace.api.access.GrantRoutes;
 import dev.millrace.api.access.LoginRoutes;
 import dev.millrace.api.access.TokenRoutes;
 import dev.millrace.api.artifact.ArtifactRoutes;
+import dev.millrace.api.artifact.PurgeRoutes;
 import dev.millrace.api.audit.AuditRoutes;
 import dev.millrace.api.audit.LineageRoutes;
-import dev.millrace.api.artifact.PurgeRoutes;
 import dev.millrace.api.catalog.CatalogRoutes;
 import dev.millrace.api.catalog.FunctionRoutes;
 import dev.millrace.api.console.ConsoleRoutes;
@@ -44,8 +44,14 @@ public final class ApiServer implements AutoCloseable {
         new RegistryRoutes(backend.projections()::topics).addTo(routes);
         UnsupportedRoutes.addTo(routes);
         ConsoleRoutes.addTo(routes);
-backend.instance().restrict(routes);
-return new ApiServer(new HttpServer(settings.address(), settings.access().tls(), settings.access().gate(backend.projections().state()), routes, backend.ready(), backend.staleness()));
+        backend.instance().restrict(routes);
+        return new ApiServer(new HttpServer(
+                settings.address(),
+                settings.access().tls(),
+                settings.access().gate(backend.projections().state()),
+                routes,
+                backend.ready(),
+                backend.staleness()));
     }
 
     public int port() {

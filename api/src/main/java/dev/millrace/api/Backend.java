@@ -22,8 +22,8 @@ public record Backend(
         Projections projections,
         Secrets secrets,
         BlobStore blobs,
-BlobCollector collector,
-RunOutput output,
-Instance instance,
+        BlobCollector collector,
+        RunOutput output,
+        Instance instance,
         BooleanSupplier ready,
         Supplier<Optional<String>> staleness) {}

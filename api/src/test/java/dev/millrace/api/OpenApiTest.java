@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.millrace.api.system.Instance;
 import dev.millrace.api.access.Access;
+import dev.millrace.api.system.Instance;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.millrace.app;
 
-import dev.millrace.commands.secret.JsonSecrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -18,6 +17,7 @@ import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.util.FileSize;
+import dev.millrace.commands.secret.JsonSecrets;
 import dev.millrace.commands.secret.LogScrubber;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
@@ -90,16 +90,23 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     private static Encoder<ILoggingEvent> text(String pattern) {
         var encoder = new PatternLayoutEncoder() {
-@Override public byte[] encode(ILoggingEvent event) { return LogScrubber.scrub(layout.doLayout(event)).getBytes(UTF_8); }
-};
+            @Override
+            public byte[] encode(ILoggingEvent event) {
+                return LogScrubber.scrub(layout.doLayout(event)).getBytes(UTF_8);
+            }
+        };
         encoder.setPattern(pattern);
         return encoder;
     }
 
     private static Encoder<ILoggingEvent> json() {
         var encoder = new JsonEncoder() {
-@Override public byte[] encode(ILoggingEvent event) { return JsonSecrets.rewriteStrings(new String(super.encode(event), UTF_8), LogScrubber::scrub).getBytes(UTF_8); }
-};
+            @Override
+            public byte[] encode(ILoggingEvent event) {
+                return JsonSecrets.rewriteStrings(new String(super.encode(event), UTF_8), LogScrubber::scrub)
+                        .getBytes(UTF_8);
+            }
+        };
         encoder.setWithFormattedMessage(true);
         encoder.setWithMessage(false);
         encoder.setWithArguments(false);

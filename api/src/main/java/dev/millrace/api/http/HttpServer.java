@@ -28,7 +28,12 @@ public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
 
     public HttpServer(
-            InetSocketAddress address, @Nullable Tls tls, Gate gate, Routes routes, BooleanSupplier ready, Supplier<Optional<String>> staleness) {
+            InetSocketAddress address,
+            @Nullable Tls tls,
+            Gate gate,
+            Routes routes,
+            BooleanSupplier ready,
+            Supplier<Optional<String>> staleness) {
         this.javalin = Javalin.start(config -> {
             listen(config, address, tls);
             config.routes.before(context -> screen(context, gate, ready));

@@ -2,11 +2,9 @@ package dev.millrace.app.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
 import dev.millrace.api.audit.CatalogDocument;
 import dev.millrace.api.http.Routes;
-import dev.millrace.app.CommandFailure;
 import dev.millrace.app.client.JsonClient;
 import dev.millrace.projections.catalog.Catalog;
 import java.util.LinkedHashMap;
@@ -19,7 +17,8 @@ import java.util.Set;
 final class LiveServer {
     private final JsonClient client;
 
-LiveServer(JsonClient client) { this.client = client;
+    LiveServer(JsonClient client) {
+        this.client = client;
     }
 
     List<Head> heads() {

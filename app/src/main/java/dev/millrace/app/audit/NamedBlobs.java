@@ -1,15 +1,15 @@
 package dev.millrace.app.audit;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.millrace.app.CommandFailure;
+import dev.millrace.artifacts.BlobStore;
+import dev.millrace.schemas.catalog.ArtifactVersion;
+import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.event.ArtifactPurged;
 import dev.millrace.schemas.event.ArtifactUploaded;
-import dev.millrace.schemas.catalog.ArtifactVersion;
-import dev.millrace.artifacts.BlobStore;
 import dev.millrace.schemas.event.CatalogEvent;
-import dev.millrace.app.CommandFailure;
-import dev.millrace.schemas.catalog.ResolvedArtifact;
 import java.util.Set;
-import com.google.common.collect.SetMultimap;
-import com.google.common.collect.LinkedHashMultimap;
 
 /** The blobs that events name. Deleted versions count, since earlier revisions still use them. Purged ones do not. */
 final class NamedBlobs {

@@ -17,8 +17,8 @@ final class VerifyCommand implements Callable<Integer> {
     @Mixin
     private final LogOptions log = new LogOptions();
 
-@Mixin
-private final SignIn signIn = new SignIn();
+    @Mixin
+    private final SignIn signIn = new SignIn();
 
     @Option(
             names = "--server",
@@ -38,7 +38,8 @@ private final SignIn signIn = new SignIn();
         List<Head> heads = earlierHeads.stream().map(Head::parse).toList();
         log.read(installation -> {
             String url = serverUrl == null ? installation.serverUrl() : serverUrl;
-            var verification = new Verification(installation, url == null ? null : new LiveServer(signIn.client(url)), heads);
+            var verification =
+                    new Verification(installation, url == null ? null : new LiveServer(signIn.client(url)), heads);
             List<Head> found = verification.run();
             found.forEach(System.out::println);
             installation.disowned().stream()

@@ -1,17 +1,26 @@
 package dev.millrace.app.client;
 
 import dev.millrace.app.CommandFailure;
+import dev.millrace.app.tls.Pem;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.millrace.app.tls.Pem;
+
 /** How a command proves who it is to a server, and checks who the server is. */
 public final class SignIn {
-    @Option(names = "--token", paramLabel = "TOKEN", defaultValue = "${env:MILLRACE_TOKEN:-}", description = "An API or OIDC token. Default: MILLRACE_TOKEN, which other users of the machine cannot see.")
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            defaultValue = "${env:MILLRACE_TOKEN:-}",
+            description = "An API or OIDC token. Default: MILLRACE_TOKEN, which other users of the machine cannot see.")
     String token = "";
 
-    @Option(names = "--ca-cert", paramLabel = "FILE", description = "The PEM authority that signed the server's certificate.")
-    @Nullable Path authorities;
+    @Option(
+            names = "--ca-cert",
+            paramLabel = "FILE",
+            description = "The PEM authority that signed the server's certificate.")
+    @Nullable
+    Path authorities;
 
     public JsonClient client(String url) {
         if (!url.matches("https?://[-\\w.:\\[\\]]+(/[-\\w./]*)?")) {
@@ -21,6 +30,9 @@ public final class SignIn {
         if (!token.strip().matches("\\p{Graph}*")) {
             throw new CommandFailure("The token holds a character that no token has. Copy it again.");
         }
-        return new JsonClient(url.replaceFirst("/+$", ""), token.isBlank() ? null : token.strip(), authorities == null ? null : Pem.context(null, authorities));
+        return new JsonClient(
+                url.replaceFirst("/+$", ""),
+                token.isBlank() ? null : token.strip(),
+                authorities == null ? null : Pem.context(null, authorities));
     }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.app.doctor;
 
-import dev.millrace.projections.catalog.Catalog;
-import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.app.serve.Premises;
 import dev.millrace.app.serve.ServeOptions;
 import dev.millrace.projections.audit.Replay;
+import dev.millrace.projections.catalog.Catalog;
+import dev.millrace.schemas.ObjectRefs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,8 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private static String key(Premises premises, Optional<Replay> catalogs) throws IOException {
         Path file = premises.keyFile();
-        Optional<Catalog> installation = catalogs.filter(found -> found.environments().contains(ObjectRefs.INSTALLATION))
+        Optional<Catalog> installation = catalogs.filter(
+                        found -> found.environments().contains(ObjectRefs.INSTALLATION))
                 .map(found -> found.history(ObjectRefs.INSTALLATION).latest());
         if (Files.exists(file)) {
             premises.verifyKeys(installation);

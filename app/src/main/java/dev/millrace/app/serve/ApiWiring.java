@@ -3,11 +3,10 @@ package dev.millrace.app.serve;
 import dev.millrace.api.ApiServer;
 import dev.millrace.api.ApiSettings;
 import dev.millrace.api.Backend;
+import dev.millrace.api.access.Access;
 import dev.millrace.api.system.Instance;
 import dev.millrace.app.metrics.Metrics;
 import dev.millrace.projections.Projections;
-import java.net.InetAddress;
-import dev.millrace.api.access.Access;
 import java.net.InetSocketAddress;
 import java.util.function.BooleanSupplier;
 
@@ -17,14 +16,18 @@ final class ApiWiring {
 
     static ApiServer start(Parts parts, int port, Access access, BooleanSupplier ready, Resources resources) {
         var settings = new ApiSettings(
-new InetSocketAddress(parts.options().security.host, port), (long) parts.options().maxUploadMegabytes << 20, access);
-Projections projections = parts.log().projections();
+                new InetSocketAddress(parts.options().security.host, port),
+                (long) parts.options().maxUploadMegabytes << 20,
+                access);
+        Projections projections = parts.log().projections();
         var backend = new Backend(
                 parts.log().commands(),
                 projections,
                 parts.secrets(),
                 parts.blobs(),
-SecurityWiring.collector(parts), parts.peers().output(), instance(parts),
+                SecurityWiring.collector(parts),
+                parts.peers().output(),
+                instance(parts),
                 ready,
                 // Only where other instances may have written does a request have to ask Kafka how far the log has got.
                 parts.kafka().embeddedPort().isPresent() ? projections::knownStaleness : projections::awaitCurrent);

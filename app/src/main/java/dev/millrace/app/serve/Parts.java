@@ -6,7 +6,6 @@ import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.compile.PlannerClassChecker;
 import dev.millrace.projections.log.DamagedLogException;
-import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
 
@@ -26,21 +25,23 @@ record Parts(
         BlobStore blobs = options.storage.openBlobs(data);
         // The children warm up while the broker starts.
         Children children = Children.start(options, data, resources);
-var keys = new SecretKeys(options.storage.secretKey(data), options.security.lostKeys);
-Metrics metrics = resources.add(new Metrics());
+        var keys = new SecretKeys(options.storage.secretKey(data), options.security.lostKeys);
+        Metrics metrics = resources.add(new Metrics());
         kafka.startBrokerIfEmbedded(data, resources);
         var classes = new PlannerClassChecker(metrics.timed(children.planner()), blobs);
         try {
             var log = LogServices.start(kafka.log(), options.skippedEvents, blobs, classes, keys.secrets(), resources);
-keys.verify(log.projections().state().installation());
+            keys.verify(log.projections().state().installation());
             metrics.time(log.commands());
-return new Parts(
+            return new Parts(
                     options,
                     data,
                     kafka,
-                    blobs, keys,
+                    blobs,
+                    keys,
                     children,
-metrics, Peers.start(options, children, keys.secrets(), resources),
+                    metrics,
+                    Peers.start(options, children, keys.secrets(), resources),
                     log);
         } catch (DamagedLogException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);

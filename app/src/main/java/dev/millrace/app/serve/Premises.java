@@ -1,9 +1,9 @@
 package dev.millrace.app.serve;
 
-import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.DiskReserve;
 import dev.millrace.compiler.pool.JobStorage;
+import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.log.LogSettings;
 import java.io.IOException;
 import java.nio.file.Path;

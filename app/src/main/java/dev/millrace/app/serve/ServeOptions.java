@@ -85,7 +85,7 @@ public final class ServeOptions {
             paramLabel = "PLACE",
             description = "Disown, for good, a record that made an environment read-only. The error names its place.")
     List<String> skippedEvents = new ArrayList<>();
-    
-@Mixin
+
+    @Mixin
     SecurityOptions security = new SecurityOptions();
 }

@@ -141,7 +141,8 @@ class ExternalPartsIT {
         assertThat(well.exitCode()).isZero();
 
         env.createPool("mistaken", "SHARED", Map.of("restAddress", deployment.parts.storeUrl));
-        assertThat(Doctor.run(flags[0], flags[1], "--secret-key-file=" + deployment.folder.resolve("no.key")).lines())
+        assertThat(Doctor.run(flags[0], flags[1], "--secret-key-file=" + deployment.folder.resolve("no.key"))
+                        .lines())
                 .filteredOn(line -> line.startsWith("FAIL"))
                 .satisfiesExactly(
                         key -> assertThat(key).contains("no.key is missing"),

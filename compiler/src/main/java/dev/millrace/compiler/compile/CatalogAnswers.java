@@ -1,6 +1,5 @@
 package dev.millrace.compiler.compile;
 
-import org.jspecify.annotations.Nullable;
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 
 import dev.millrace.artifacts.BlobStore;
@@ -34,8 +33,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one plan's questions from the catalog at one revision. */
 final class CatalogAnswers implements Channel.Handler {
@@ -49,8 +48,8 @@ final class CatalogAnswers implements Channel.Handler {
     private final List<String> purgesOfFactories = new CopyOnWriteArrayList<>();
     private volatile boolean resolvedReferences;
 
-/** The blob store could not be reached, which the planner would take for the statement's fault. */
-private volatile @Nullable Refusal outage;
+    /** The blob store could not be reached, which the planner would take for the statement's fault. */
+    private volatile @Nullable Refusal outage;
 
     CatalogAnswers(Catalog catalog, BlobStore blobs, Revealer revealer, String sealedSql) {
         this.catalog = catalog;
@@ -84,9 +83,9 @@ private volatile @Nullable Refusal outage;
                     .map(ObjectRef::getName)
                     .toList());
         } else if (call instanceof ResolveJar resolve) {
-return jar(catalog.resolve(resolve.getUri()));
-} else if (call instanceof ResolveOptions table) {
-return resolve(table);
+            return jar(catalog.resolve(resolve.getUri()));
+        } else if (call instanceof ResolveOptions table) {
+            return resolve(table);
         } else if (call instanceof ListFactoryJars) {
             return factoryJars();
         }
@@ -101,8 +100,10 @@ return resolve(table);
 
     /** The planner's answer, judged by what only the service knows. */
     SpecificRecord review(SpecificRecord answer) {
-Refusal unreachable = outage;
-if (unreachable != null) { throw unreachable; }
+        Refusal unreachable = outage;
+        if (unreachable != null) {
+            throw unreachable;
+        }
         if (answer instanceof PlannedChange change && change.getRequest() instanceof PutTable put) {
             inherited.check(put.getTable().getOptions());
         } else if (answer instanceof Rejected rejected && !purgesOfFactories.isEmpty()) {
@@ -138,6 +139,4 @@ if (unreachable != null) { throw unreachable; }
                         .ifPresentOrElse(purgesOfFactories::add, () -> jars.add(LocalJarFiles.of(blobs, artifact))));
         return new LocalJars(jars);
     }
-
-    
 }

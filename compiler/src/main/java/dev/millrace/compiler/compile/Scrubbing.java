@@ -1,11 +1,11 @@
 package dev.millrace.compiler.compile;
 
-import dev.millrace.commands.secret.JsonSecrets;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.base.CharMatcher;
+import dev.millrace.commands.secret.JsonSecrets;
 import dev.millrace.commands.secret.Revealer;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.schemas.planner.Answered;
@@ -13,14 +13,11 @@ import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.statement.Traits;
 import java.io.UncheckedIOException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.avro.specific.SpecificRecord;
 
 /** The planner works with real secrets, so what it says is cleaned before it is stored or shown. */
 final class Scrubbing {
     private static final ObjectMapper JSON = new ObjectMapper();
-
 
     private static final CharMatcher SIGNS = CharMatcher.anyOf("=:");
 
@@ -45,10 +42,10 @@ final class Scrubbing {
     private static void redactColumnNames(Traits traits) {
         String schema = traits.getResultSchema();
         if (schema != null) {
-            traits.setResultSchema(JsonSecrets.rewriteStrings(schema, text -> SIGNS.matchesAnyOf(text) ? Secrets.redact(text) : text));
+            traits.setResultSchema(
+                    JsonSecrets.rewriteStrings(schema, text -> SIGNS.matchesAnyOf(text) ? Secrets.redact(text) : text));
         }
     }
-
 
     private static String scrubRow(String json, Revealer revealer) {
         try {

@@ -21,8 +21,12 @@ record Jobs(Services services, Statement statement) {
                 .pool(statement.getSpec().getComputePoolName())
                 .map(ComputePool::getSpec)
                 .orElse(LOCAL);
-String clusterSpec = services.secrets().revealer(statement.getEnvironment()).revealJson(pool.getClusterSpec());
-return services.pools().clusterFor(new ComputePoolSpec(pool.getType(), pool.getSuspended(), clusterSpec), JobRef.of(statement, run));
+        String clusterSpec =
+                services.secrets().revealer(statement.getEnvironment()).revealJson(pool.getClusterSpec());
+        return services.pools()
+                .clusterFor(
+                        new ComputePoolSpec(pool.getType(), pool.getSuspended(), clusterSpec),
+                        JobRef.of(statement, run));
     }
 
     boolean isPoolSuspended() {

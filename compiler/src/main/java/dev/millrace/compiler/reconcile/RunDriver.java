@@ -134,8 +134,8 @@ final class RunDriver {
             return hold.get().recheck();
         }
         if (plan == null || waited) {
-waited = false;
-plan = new RunCompilation(services, statement).compile();
+            waited = false;
+            plan = new RunCompilation(services, statement).compile();
         } else {
             submit(statement, plan);
         }
