@@ -39,6 +39,7 @@ class MainJobIT {
         assertThat(env.rows("SELECT tag(name) AS tagged FROM users;")).containsExactly("ada-one", "émile-one");
 
         assertThat(env.failure(createFunction("TAG", Jars.TAG, uri))).contains("already exists");
+        assertThat(env.failure(createFunction("Reverse", Jars.TAG, uri))).contains("built-in", "_udf");
         env.register("IF NOT EXISTS tag", Jars.TAG, uri);
         env.rows("DROP FUNCTION tag;");
         env.rows("DROP FUNCTION IF EXISTS tag;");

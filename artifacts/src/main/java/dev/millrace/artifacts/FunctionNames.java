@@ -1,5 +1,6 @@
 package dev.millrace.artifacts;
 
+import dev.millrace.schemas.BuiltInFunctions;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -10,9 +11,10 @@ public final class FunctionNames {
 
     private FunctionNames() {}
 
-    /** {@code com.example.Text$ParseURLHost} gives {@code parse_url_host}. */
+    /** {@code com.example.Text$ParseURLHost} gives {@code parse_url_host}. A built-in's name gets {@code _udf} added. */
     public static String snakeCase(String className) {
         String simpleName = className.replaceFirst(".*[.$](?=.)", "");
-        return WORD_START.matcher(simpleName).replaceAll("_").toLowerCase(Locale.ROOT);
+        String name = WORD_START.matcher(simpleName).replaceAll("_").toLowerCase(Locale.ROOT);
+        return BuiltInFunctions.has(name) ? name + "_udf" : name;
     }
 }

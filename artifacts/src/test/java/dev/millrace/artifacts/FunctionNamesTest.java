@@ -12,6 +12,7 @@ class FunctionNamesTest {
         "com.example.Text$ParseURLHost, parse_url_host",
         "org.example.Functions$ST_GeomFromWKT, st_geom_from_wkt",
         "Sha256Hex, sha256_hex",
+        "com.example.Split, split_udf",
         "com.example.GrößeÄndern, größe_ändern"
     })
     void aClassNameBecomesSnakeCase(String className, String functionName) {

@@ -13,6 +13,7 @@ import dev.millrace.commands.decide.Writes;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.catalog.Dependencies;
 import dev.millrace.schemas.ArtifactUri;
+import dev.millrace.schemas.BuiltInFunctions;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.CatalogFunction;
@@ -86,6 +87,12 @@ final class CodeAdmission {
         for (FunctionSpec spec : put.getFunctions()) {
             Names.SQL_OBJECT.check(spec.getName());
             Names.CLASS.check(spec.getClassName());
+            if (BuiltInFunctions.has(spec.getName())) {
+                throw new Refusal(
+                        INVALID,
+                        "Flink has a built-in function '%1$s', which would be called instead of yours. Choose another name, such as '%1$s_udf'."
+                                .formatted(spec.getName()));
+            }
             if (!seen.add(ObjectRefs.function(spec))) {
                 throw new Refusal(
                         INVALID,

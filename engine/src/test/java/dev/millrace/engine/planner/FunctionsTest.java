@@ -70,13 +70,6 @@ class FunctionsTest {
     }
 
     @Test
-    void aBuiltInWinsUnlessTheNameIsQualified() {
-        env.function("`upper`", "Tag", TestEnvironment.FUNCTIONS_URI);
-        assertThat(resolved("upper('x')", "default")).isEmpty();
-        assertThat(resolved("`default`.`upper`('x')", "default")).containsExactly(function("default", "upper"));
-    }
-
-    @Test
     void aPlanIsRepeatableUnlessPlanningRanOrReadSomething() throws IOException {
         String stamped = "private final long at = System.nanoTime(); public long eval(String s) { return at; }";
         env.function("stamp", "Stamp", env.upload("stamp.jar", new TestJar().example(scalar("Stamp", stamped))));
