@@ -166,6 +166,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- These tests spend much of their time waiting for checkpoints and time limits. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <millrace.home>${maven.multiModuleProjectDirectory}</millrace.home>

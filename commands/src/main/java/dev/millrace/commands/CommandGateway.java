@@ -4,7 +4,9 @@ import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.STALE;
 import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
+import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 
+import com.google.common.hash.Hashing;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.admission.Admission;
 import dev.millrace.commands.admission.Names;
@@ -17,6 +19,7 @@ import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.catalog.ObjectRead;
+import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.command.Problem;
 import dev.millrace.schemas.command.RefusedRequest;
@@ -118,6 +121,12 @@ public final class CommandGateway implements AutoCloseable {
         for (int attempt = 0; attempt < ADMISSIONS; attempt++) {
             Optional<Reply> earlier =
                     projections.awaitReply(environment, caller.commandId(), caller.commandId(), Duration.ZERO);
+            if (earlier.isPresent() && isAnothers(earlier.get(), fingerprint(environment, request, caller))) {
+                throw new Refusal(
+                        UNPROCESSABLE,
+                        "Idempotency-Key %s was used for another request, so this one changed nothing. Give each request a key of its own."
+                                .formatted(caller.commandId()));
+            }
             Reply reply = earlier.orElseGet(() -> decide(admit(environment, request, caller, admit)));
             if (reply.getProblem() == null || reply.getProblem().getCode() != STALE) {
                 return reply;
@@ -169,6 +178,10 @@ public final class CommandGateway implements AutoCloseable {
         producer.close(Duration.ofSeconds(1));
     }
 
+    private static boolean isAnothers(Reply reply, long fingerprint) {
+        return fingerprint != 0 && reply.getFingerprint() != fingerprint;
+    }
+
     private static Reply accepted(Reply reply) {
         if (reply.getProblem() != null) {
             throw new Refusal(reply.getProblem());
@@ -199,7 +212,18 @@ public final class CommandGateway implements AutoCloseable {
             String message = secrets.revealer(environment).scrub(refusal.getMessage());
             action = new RefusedRequest(request.getSchema().getName(), new Problem(refusal.code(), message));
         }
-        return command(environment, caller, reads, action);
+        AdmittedCommand command = command(environment, caller, reads, action);
+        command.setFingerprint(fingerprint(environment, request, caller));
+        return command;
+    }
+
+    /** Secrets are left out, since a hash in the log would let them be guessed. */
+    private long fingerprint(String environment, SpecificRecord request, Caller caller) {
+        if (caller.actor().getOrigin() != Origin.HTTP || !Names.ENVIRONMENT.allows(environment)) {
+            return 0;
+        }
+        String masked = secrets.revealer(environment).scrub(request.getSchema().getName() + request);
+        return Hashing.farmHashFingerprint64().hashUnencodedChars(masked).asLong();
     }
 
     private AdmittedCommand command(
@@ -212,7 +236,8 @@ public final class CommandGateway implements AutoCloseable {
                 caller.expectedRevision(),
                 List.copyOf(reads),
                 action,
-                null);
+                null,
+                0L);
     }
 
     private void produce(AdmittedCommand command) {

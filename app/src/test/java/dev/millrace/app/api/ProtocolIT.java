@@ -131,6 +131,7 @@ class ProtocolIT {
 
         env.post("/statements", Api.statement("s", "SHOW TABLES"), "Idempotency-Key", "k")
                 .refused(422, "Idempotency-Key");
+        env.post("/compute-pools", POOL.formatted("q"), "Idempotency-Key", "k").refused(422, "Idempotency-Key");
         env.send("DELETE", "/compute-pools/p", NOTHING, "Idempotency-Key", "k").refused(422, "Idempotency-Key");
     }
 

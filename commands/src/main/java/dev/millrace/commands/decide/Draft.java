@@ -158,7 +158,8 @@ final class Draft {
                 history().revision(),
                 statements().position(),
                 List.copyOf(eventTypes),
-                List.copyOf(statementUids));
+                List.copyOf(statementUids),
+                command.getFingerprint());
         return new Decision(catalogEvents, statementEvents, reply);
     }
 

@@ -75,7 +75,8 @@ final class Given {
                 null,
                 List.of(),
                 action instanceof Later later ? later.apply(this) : action,
-                null);
+                null,
+                0L);
     }
 
     Catalog catalog() {
