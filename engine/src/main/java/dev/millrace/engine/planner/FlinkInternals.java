@@ -10,8 +10,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.table.planner.loader.PlannerModule;
+import org.apache.flink.table.runtime.generated.GeneratedInput;
+import org.apache.flink.table.runtime.operators.values.ValuesInputFormat;
 import org.jspecify.annotations.Nullable;
 
 /** All the reflection into Flink's planner, which hides behind its own class loader. */
@@ -44,6 +48,13 @@ final class FlinkInternals {
                 .map(Field::getType)
                 .anyMatch(type -> UserDefinedFunction.class.isAssignableFrom(type)
                         && !type.getName().startsWith("org.apache.flink.table.runtime."));
+    }
+
+    /** The generated reader of the rows of a VALUES clause, which Flink itself makes only inside a task. */
+    @SuppressWarnings("unchecked")
+    static GenericInputFormat<RowData> literalsOf(ValuesInputFormat values) {
+        return ((GeneratedInput<GenericInputFormat<RowData>>) read(ValuesInputFormat.class, "generatedInput", values))
+                .newInstance(ValuesInputFormat.class.getClassLoader());
     }
 
     /** Drops what Flink keeps of a compile in static fields. Each of these would keep its class loader alive. */

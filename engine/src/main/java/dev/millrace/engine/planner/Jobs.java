@@ -56,6 +56,7 @@ final class Jobs {
         }
         StreamGraph graph = flink.toStreamGraph(plan, "insert into " + targetsOf(inserts));
         if (session.settings.isStreaming()) {
+            ResumableValues.install(graph);
             OperatorUids.assign(graph);
         }
         Traits traits = Traits.newBuilder()

@@ -11,11 +11,13 @@ import dev.millrace.schemas.statement.Traits;
 import dev.millrace.testkit.TestJar;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -183,6 +185,29 @@ class PlannedJobsTest {
                 .extracting(row -> Integer.valueOf(row.get(0)))
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.rangeClosed(1, 100).boxed().toList());
+    }
+
+    /** Flink refuses to restore an operator whose maximum differs from the one that it was saved with. */
+    @Test
+    void everyOperatorKeepsItsMaximumParallelismThroughARescale() {
+        Path folder = env.folder.resolve("parts");
+        env.ddl("CREATE TABLE parts (name STRING, age INT) PARTITIONED BY (age) WITH ('connector' = 'filesystem',"
+                + " 'path' = '%s', 'format' = 'csv', 'auto-compaction' = 'true',".formatted(folder)
+                + " 'sink.partition-commit.policy.kind' = 'success-file')");
+        String insert = "INSERT INTO parts SELECT name, age FROM users";
+
+        assertThat(maximumByOperator(env.job(statement(insert).setParallelism(2))))
+                .containsValues(1, 720)
+                .isEqualTo(maximumByOperator(env.job(insert)));
+    }
+
+    private static Map<String, Integer> maximumByOperator(PlannedJob job) {
+        var maxima = new HashMap<String, Integer>();
+        for (JobVertex chain : graphOf(job).getVertices()) {
+            chain.getOperatorIDs()
+                    .forEach(operator -> maxima.put(operator.getUserDefinedOperatorUid(), chain.getMaxParallelism()));
+        }
+        return maxima;
     }
 
     private List<List<String>> rows(String sql) throws Exception {

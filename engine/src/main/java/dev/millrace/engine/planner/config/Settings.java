@@ -34,6 +34,8 @@ public final class Settings {
 
     private static final Map<String, String> FORCED_ON_STREAMING_INSERTS = Map.of(
             "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION",
+            // State is saved with its chain's maximum parallelism, and a rescale regroups the chains.
+            "pipeline.operator-chaining.chain-operators-with-different-max-parallelism", "false",
             // The raw material of OperatorUids.
             "table.exec.uid.generation", "ALWAYS",
             "table.exec.uid.format", "<type>_<transformation>",

@@ -1,0 +1,52 @@
+package dev.millrace.engine.planner;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.streaming.api.functions.source.legacy.FromElementsFunction;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamSource;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.operators.values.ValuesInputFormat;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+
+/**
+ * Gives VALUES a source that saves its position. Flink's own saves none, so a job restored from an early savepoint or
+ * checkpoint gets those rows again, and a join with them doubles its output from then on.
+ */
+final class ResumableValues {
+    private ResumableValues() {}
+
+    static void install(StreamGraph graph) {
+        for (StreamNode node : graph.getStreamNodes()) {
+            if (node.getInputFormat() instanceof ValuesInputFormat values) {
+                var source = SimpleOperatorFactory.of(new StreamSource<>(rowsOf(values)));
+                source.setChainingStrategy(ChainingStrategy.HEAD);
+                node.setOperatorFactory(source);
+                node.setInputFormat(null);
+            }
+        }
+    }
+
+    private static FromElementsFunction<RowData> rowsOf(ValuesInputFormat values) {
+        InternalTypeInfo<RowData> type = values.getProducedType();
+        TypeSerializer<RowData> serializer = type.toSerializer();
+        GenericInputFormat<RowData> literals = FlinkInternals.literalsOf(values);
+        List<RowData> rows = new ArrayList<>();
+        try {
+            while (!literals.reachedEnd()) {
+                rows.add(serializer.copy(literals.nextRecord(new GenericRowData(type.toRowSize()))));
+            }
+            return new FromElementsFunction<>(serializer, rows);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
