@@ -124,8 +124,16 @@ final class StatementRules {
             throw notPossible(old, "redeploy", "only an insert has state to restore. Leave out startFromSavepoint.");
         }
         if (old.getPhase() == Phase.DELETING || (!Lifecycle.isOpen(old) && !redeploys)) {
+            boolean redeployable = old.getPhase() == Phase.FAILED && Lifecycle.executesAs(old, Execution.INSERT);
             throw notPossible(
-                    old, "stop, resume or change", "it is %s. Submit a new statement.".formatted(old.getPhase()));
+                    old,
+                    "stop, resume or change",
+                    "it is %s. Submit a new statement%s."
+                            .formatted(
+                                    old.getPhase(),
+                                    redeployable
+                                            ? ", or give this one startFromSavepoint to go on from its state"
+                                            : ""));
         }
         if (Lifecycle.isLive(old) && !spec.getFlinkConfiguration().equals(was.getFlinkConfiguration())) {
             throw notPossible(old, "reconfigure", "it is not stopped. Stop it, change it, and resume it.");

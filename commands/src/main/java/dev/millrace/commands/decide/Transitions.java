@@ -64,7 +64,10 @@ final class Transitions {
                 if (Lifecycle.isOnProbation(statement)) {
                     carryOn(draft, UpgradeRules.rollBack(draft, statement, detail), RunReason.ROLLED_BACK, "");
                 } else {
-                    finish(draft, statement, FAILED, detail);
+                    RescaleRules.rollBack(draft, statement)
+                            .ifPresentOrElse(
+                                    restored -> carryOn(draft, restored, RunReason.ROLLED_BACK, ""),
+                                    () -> finish(draft, statement, FAILED, detail));
                 }
             }
         }
@@ -114,7 +117,7 @@ final class Transitions {
         RunReason reason = occasion;
         if (revision != was.getCatalogRevision()) {
             reason = revision == Lifecycle.provenRevision(statement) ? RunReason.ROLLED_BACK : RunReason.UPGRADED;
-        } else if (parallelism != was.getParallelism()) {
+        } else if (parallelism != was.getParallelism() && occasion != RunReason.ROLLED_BACK) {
             reason = RunReason.RESCALED;
         }
         String saved = savedState(statement, last);

@@ -109,6 +109,32 @@ class StatementRulesTest {
     }
 
     @Test
+    void aRescaleThatCannotRunGoesBackToTheOldParallelismOnce() {
+        var given = aRunningInsert()
+                .and(
+                        update("job").setParallelism(4).build(),
+                        ended("job", SUSPENDED, "sp"),
+                        ended("job", RunOutcome.FAILED, null));
+
+        assertThat(nextRun(given)).isEqualTo(new RunOrder(3, RunReason.ROLLED_BACK, 3L, 1, "sp", false));
+        assertThat(given.statement("job").getSpec().getParallelism()).isEqualTo(1);
+        given.and(ended("job", RunOutcome.FAILED, null))
+                .when(stopped("job", true))
+                .thenRefused(UNPROCESSABLE, "FAILED", "startFromSavepoint");
+    }
+
+    @Test
+    void aRescaleThatHasSavedStateStands() {
+        var given = aRunningInsert()
+                .and(
+                        update("job").setParallelism(4).build(),
+                        ended("job", SUSPENDED, "sp"),
+                        ended("job", RunOutcome.FAILED, "chk"));
+
+        assertThat(given.statement("job").getPhase()).isEqualTo(Phase.FAILED);
+    }
+
+    @Test
     void aRunThatSavedNothingNeverMakesTheNextStartEmpty() {
         var given = aRunningInsert().and(ended("job", LOST, "chk-7"), ended("job", LOST, null));
 

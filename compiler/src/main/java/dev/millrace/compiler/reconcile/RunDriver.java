@@ -19,6 +19,7 @@ import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.RunOutcome;
 import dev.millrace.schemas.statement.Savepoint;
+import dev.millrace.schemas.statement.SavepointSpec;
 import dev.millrace.schemas.statement.SavepointState;
 import dev.millrace.schemas.statement.Statement;
 import java.time.Duration;
@@ -186,12 +187,7 @@ final class RunDriver {
         Savepoint savepoint =
                 Lifecycle.savepoint(statement, SavepointState.IN_PROGRESS).orElseThrow();
         var outcomes = new Outcomes(services, statement);
-        SavepointResult result = cluster.takeSavepoint(job, savepoint.getSpec());
-        for (int retry = 0;
-                retry < savepoint.getSpec().getBackoffLimit() && result instanceof SavepointResult.Failed;
-                retry++) {
-            result = cluster.takeSavepoint(job, savepoint.getSpec());
-        }
+        SavepointResult result = new SavepointWait(services, statement).resultOf(() -> write(savepoint.getSpec()));
         outcomes.send(new ReportSavepoint(
                 job.statementUid(),
                 savepoint.getName(),
@@ -200,8 +196,17 @@ final class RunDriver {
         return AT_ONCE;
     }
 
+    private SavepointResult write(SavepointSpec spec) {
+        SavepointResult result = cluster.takeSavepoint(job, spec);
+        for (int retry = 0; retry < spec.getBackoffLimit() && result instanceof SavepointResult.Failed; retry++) {
+            result = cluster.takeSavepoint(job, spec);
+        }
+        return result;
+    }
+
     private Duration stopWithSavepoint(Statement statement) {
-        if (cluster.stopWithSavepoint(job) instanceof SavepointResult.Failed failed) {
+        SavepointResult result = new SavepointWait(services, statement).resultOf(() -> cluster.stopWithSavepoint(job));
+        if (result instanceof SavepointResult.Failed failed) {
             stopReason = "No savepoint could be taken: " + failed.reason();
         }
         return recordEnd(statement, cluster.cancel(job));

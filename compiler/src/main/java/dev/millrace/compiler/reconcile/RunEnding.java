@@ -5,7 +5,9 @@ import dev.millrace.schemas.pool.JobReport;
 import dev.millrace.schemas.pool.JobState;
 import dev.millrace.schemas.pool.SavedState;
 import dev.millrace.schemas.statement.RunEnd;
+import dev.millrace.schemas.statement.RunOrder;
 import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.RunReason;
 import dev.millrace.schemas.statement.Statement;
 import java.util.Optional;
 
@@ -67,9 +69,11 @@ record RunEnding(RunEnd end, boolean savepoint, String detail) {
     }
 
     private static String whereStateIs(Statement statement, Optional<SavedState> saved) {
+        RunOrder order = Lifecycle.currentRun(statement).getOrder();
+        // A path that a user typed may hold nothing at all.
+        boolean typed = order.getReason() == RunReason.SUBMITTED || order.getReason() == RunReason.REDEPLOYED;
         return saved.map(SavedState::getPath)
-                .or(() -> Optional.ofNullable(
-                        Lifecycle.currentRun(statement).getOrder().getRestoreFrom()))
+                .or(() -> Optional.ofNullable(typed ? null : order.getRestoreFrom()))
                 .map(path -> "Its state is kept in " + path + ".")
                 .orElse("");
     }

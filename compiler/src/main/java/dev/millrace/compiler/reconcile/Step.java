@@ -18,7 +18,7 @@ enum Step {
     STOP_WITH_SAVEPOINT,
     /** The job has to go, and a savepoint is of no use or cannot be had. */
     CANCEL,
-    /** Flink would restart the job for ever, and it can never succeed. */
+    /** Flink would restart the job for ever, and it can never succeed or has an earlier run to go back to. */
     CANCEL_AS_FAILED,
     /** The job is gone, or was never needed. */
     RECORD_END;
@@ -65,6 +65,8 @@ enum Step {
     private static boolean isHopeless(Statement statement, JobReport job) {
         return job.getException() != null
                 && !job.getCheckpointed()
-                && (job.getRestoreFailed() || Lifecycle.isOnProbation(statement));
+                && (job.getRestoreFailed()
+                        || Lifecycle.isOnProbation(statement)
+                        || Lifecycle.fallbackParallelism(statement).isPresent());
     }
 }

@@ -71,6 +71,19 @@ class StepTest {
         assertThat(Step.next(statement, failing, true, false)).isEqualTo(Step.REPORT);
     }
 
+    @Test
+    void aRescaledJobGetsNoSecondChanceUntilItHasCheckpointed() {
+        Statement statement = statement(Execution.INSERT);
+        addRun(statement, new RunEnd(RunOutcome.SUSPENDED, "savepoint"), 1);
+        JobReport failing = job(JobState.RESTARTING);
+        failing.setException(new JobException("E", "E: no", NOW));
+        assertThat(Step.next(statement, failing, true, false)).isEqualTo(Step.REPORT);
+
+        statement.getRuns().get(0).getOrder().setParallelism(2);
+
+        assertThat(Step.next(statement, failing, true, false)).isEqualTo(Step.CANCEL_AS_FAILED);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "FINISHED, savepoint,  SUSPENDED",
@@ -87,6 +100,18 @@ class StepTest {
                 .end();
 
         assertThat(end).isEqualTo(new RunEnd(expected, expected == RunOutcome.FINISHED ? null : left));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RESUMED, true", "REDEPLOYED, false", "SUBMITTED, false"})
+    void aFailedRestoreVouchesOnlyForStateThatTheStatementSavedItself(RunReason reason, boolean vouches) {
+        Statement statement = statement(Execution.INSERT);
+        statement.getRuns().get(0).setOrder(new RunOrder(1, reason, 1L, 1, "/sp", false));
+
+        String detail = RunEnding.failedInsert(statement, job(JobState.FAILED), Optional.empty())
+                .detail();
+
+        assertThat(detail.contains("kept in /sp")).isEqualTo(vouches);
     }
 
     @Test

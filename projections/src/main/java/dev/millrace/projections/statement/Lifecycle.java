@@ -11,6 +11,8 @@ import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Run;
+import dev.millrace.schemas.statement.RunOrder;
+import dev.millrace.schemas.statement.RunReason;
 import dev.millrace.schemas.statement.Savepoint;
 import dev.millrace.schemas.statement.SavepointState;
 import dev.millrace.schemas.statement.Statement;
@@ -79,13 +81,28 @@ public final class Lifecycle {
 
     /** The revision of the last code that saved the statement's state, or else of its first run. */
     public static long provenRevision(Statement statement) {
-        return Lists.reverse(statement.getRuns()).stream()
-                .filter(run -> run.getCheckpointed()
-                        || (run.getEnd() != null && run.getEnd().getStatePath() != null))
-                .findFirst()
+        return lastRunThatSaved(statement)
                 .orElse(statement.getRuns().get(0))
                 .getOrder()
                 .getCatalogRevision();
+    }
+
+    /**
+     * The parallelism to go back to, while a rescaled job has yet to save state of its own. Until it has, a failure
+     * rolls the rescale back.
+     */
+    public static Optional<Integer> fallbackParallelism(Statement statement) {
+        RunOrder order = currentRun(statement).getOrder();
+        return lastRunThatSaved(statement)
+                .map(run -> run.getOrder().getParallelism())
+                .filter(proven -> proven != order.getParallelism() && order.getReason() != RunReason.REDEPLOYED);
+    }
+
+    private static Optional<Run> lastRunThatSaved(Statement statement) {
+        return Lists.reverse(statement.getRuns()).stream()
+                .filter(run -> run.getCheckpointed()
+                        || (run.getEnd() != null && run.getEnd().getStatePath() != null))
+                .findFirst();
     }
 
     /** Whether upgraded code has yet to save state of its own. Until it has, a failure rolls the upgrade back. */
