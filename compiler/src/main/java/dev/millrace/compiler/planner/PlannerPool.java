@@ -106,7 +106,8 @@ public final class PlannerPool implements Planner, AutoCloseable {
     private Rejected timedOut() {
         return new Rejected(("Planning timed out: it passed the time limit of %d s. A function may hang in its static"
                         + " initializer, constructor or type inference, or in a call on constants. Move slow work to"
-                        + " open().")
+                        + " open(). Hundreds of function calls in one SELECT list also take this long: spread them"
+                        + " over views.")
                 .formatted(settings.timeLimit().toSeconds()));
     }
 

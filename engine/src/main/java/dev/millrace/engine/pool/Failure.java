@@ -70,6 +70,10 @@ record Failure(String trace, Instant time) {
     }
 
     private static String advice(Cause cause) {
+        if (cause.className().endsWith(".StateMigrationException")) {
+            return " The type of some state has changed, as when an aggregate's accumulator gains, loses or changes a"
+                    + " field. Keep that type as it was, or submit a new statement that starts without the state.";
+        }
         return cause.className().matches("java\\.lang\\.(NoClassDefFoundError|ClassNotFoundException)")
                 ? ". Shade that class into the function's JAR, or add a JAR clause for its library."
                 : "";

@@ -3,6 +3,7 @@ package dev.millrace.engine.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.flink.util.SerializedThrowable;
+import org.apache.flink.util.StateMigrationException;
 import org.junit.jupiter.api.Test;
 
 class FailureTest {
@@ -48,6 +49,13 @@ class FailureTest {
         var cause = thrown(new NoClassDefFoundError("org/library/Parser"), in("com.example.Parse"));
 
         assertThat(failure(cause).firstLine()).contains("org/library/Parser", "Shade", "JAR clause");
+    }
+
+    @Test
+    void stateThatNoLongerFitsComesWithTheLikelyCause() {
+        var cause = thrown(new StateMigrationException("Incompatible serializer."), in("org.apache.flink.Backend"));
+
+        assertThat(failure(cause).firstLine()).contains("Incompatible serializer. ", "accumulator", "new statement");
     }
 
     @Test

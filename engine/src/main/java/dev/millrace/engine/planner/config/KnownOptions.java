@@ -87,7 +87,7 @@ final class KnownOptions {
         checkArgument(
                 config.get(TableConfigOptions.TABLE_SQL_DIALECT).equalsIgnoreCase("default"), "only 'default' exists.");
         checkArgument(
-                config.get(StateBackendOptions.STATE_BACKEND).matches("(?i)hashmap|rocksdb|forst|.+\\..+"),
+                config.get(StateBackendOptions.STATE_BACKEND).matches("(?i)hashmap|rocksdb|.+\\..+"),
                 "use hashmap, rocksdb, or the class name of a factory.");
     }
 
