@@ -1,8 +1,10 @@
 package dev.millrace.bench;
 
 import dev.millrace.bench.alone.CatalogCommands;
+import dev.millrace.bench.alone.DirectCommands;
 import dev.millrace.bench.alone.Idle;
 import dev.millrace.bench.alone.LargeUpload;
+import dev.millrace.bench.alone.LongHistory;
 import dev.millrace.bench.alone.Scale;
 import dev.millrace.bench.alone.Soak;
 import dev.millrace.bench.measure.Effort;
@@ -92,6 +94,9 @@ public final class Bench implements Callable<Integer> {
             case LARGE_JAR -> queries(workspace, effort).largeJar();
             case COLD_START -> ColdStart.measure(workspace, effort, report);
             case COMMANDS -> CatalogCommands.measure(workspace, effort, report);
+            case DIRECT_COMMANDS -> DirectCommands.measure(workspace, effort, report);
+            case REPLAY -> LongHistory.replay(workspace, effort, report);
+            case OLD_REVISION -> LongHistory.oldRevision(workspace, effort, report);
             case UPLOAD -> LargeUpload.measure(workspace, effort, report);
             case IDLE -> Idle.measure(workspace, effort, report);
             case SCALE -> Scale.measure(workspace, effort, report, effort.size(pastStatements));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ./millrace serve} with its default settings. */
@@ -51,6 +52,11 @@ public final class Millrace implements Contender {
         environment.execute(workload.createTable());
         workload.createFunctions("cmf://%s/%s".formatted(name, ARTIFACT)).forEach(environment::execute);
         return environment;
+    }
+
+    /** Asks until the probe holds. A failed request counts as not yet. */
+    public void await(BooleanSupplier probe) throws InterruptedException {
+        Objects.requireNonNull(child).await(probe);
     }
 
     public void stop() throws InterruptedException {

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 
 /** The folder of one run's inputs, data folders and logs. It is on the checkout's disk, since /tmp may not fsync. */
 public record Workspace(Path root) {
-    static final Path HOME = Path.of(System.getProperty("millrace.home"));
+    public static final Path HOME = Path.of(System.getProperty("millrace.home"));
 
     public static Workspace create() throws IOException {
         Runtime.getRuntime()
