@@ -1,15 +1,18 @@
 package dev.millrace.engine.planner;
 
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 
 /**
- * Names each operator by its role and its rank among those of that role, as in "the second group aggregate". That does
- * not change with the parallelism, with chaining or with what was compiled before, nor when an upgrade adds a filter.
+ * Names each operator by its role and rank, as in "the second of three group aggregates". That does not change with the
+ * parallelism, with chaining or with what was compiled before, nor when an upgrade adds a filter. An upgrade that adds
+ * an aggregate renames them all, and so is refused rather than handing one's state to another.
  */
 final class OperatorUids {
     private static final Pattern PLAN_NODE_ID = Pattern.compile("\\[\\d+]");
@@ -17,13 +20,14 @@ final class OperatorUids {
     private OperatorUids() {}
 
     static void assign(StreamGraph graph) {
-        var counts = new HashMap<String, Integer>();
-        graph.getStreamNodes().stream()
+        Map<String, List<StreamNode>> byRole = graph.getStreamNodes().stream()
                 .sorted(Comparator.comparingInt(StreamNode::getId))
-                .forEachOrdered(node -> {
-                    String role = roleOf(node);
-                    graph.setTransformationUID(node.getId(), role + "#" + counts.merge(role, 1, Integer::sum));
-                });
+                .collect(Collectors.groupingBy(OperatorUids::roleOf));
+        byRole.forEach((role, nodes) -> {
+            for (int i = 0; i < nodes.size(); i++) {
+                graph.setTransformationUID(nodes.get(i).getId(), "%s#%d/%d".formatted(role, i + 1, nodes.size()));
+            }
+        });
     }
 
     /** A source goes by its table's name, so that one table's read positions are never restored into another. */

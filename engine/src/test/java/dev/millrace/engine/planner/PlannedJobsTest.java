@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -199,6 +200,22 @@ class PlannedJobsTest {
         assertThat(maximumByOperator(env.job(statement(insert).setParallelism(2))))
                 .containsValues(1, 720)
                 .isEqualTo(maximumByOperator(env.job(insert)));
+    }
+
+    @Test
+    void anAggregateThatAnUpgradeAddsNeverGetsTheStateOfAnother() {
+        env.ddl("CREATE TABLE counts (age INT, n BIGINT) WITH ('connector' = 'blackhole')");
+        env.ddl("CREATE VIEW people AS SELECT name, age FROM users");
+        String insert = "INSERT INTO counts SELECT age, COUNT(*) FROM people GROUP BY age";
+        List<String> before = maximumByOperator(env.job(insert)).keySet().stream()
+                .filter(uid -> uid.toLowerCase(Locale.ROOT).contains("aggregate"))
+                .toList();
+
+        env.ddl("ALTER VIEW people AS SELECT name, MAX(age) AS age FROM users GROUP BY name");
+
+        assertThat(before)
+                .hasSize(1)
+                .doesNotContainAnyElementsOf(maximumByOperator(env.job(insert)).keySet());
     }
 
     private static Map<String, Integer> maximumByOperator(PlannedJob job) {
