@@ -35,13 +35,14 @@ public final class DeciderApplication implements AutoCloseable {
     private final CompletableFuture<Void> running = new CompletableFuture<>();
 
     public DeciderApplication(Log log, Projections projections) {
+        var clients = new DeciderClients(log.memberId(ROLE));
         var topology = new Topology()
                 .addSource(
                         SOURCE,
                         new StringDeserializer(),
                         new ByteArrayDeserializer(),
                         log.topics().admitted())
-                .addProcessor(ROLE, () -> new DecidingProcessor(projections), SOURCE);
+                .addProcessor(ROLE, () -> new DecidingProcessor(projections, clients::isLastPolled), SOURCE);
         addSink(topology, log, CATALOG_SINK, log.topics().catalogEvents(), (key, value) -> Keys.environmentOf(key));
         addSink(topology, log, STATEMENT_SINK, log.topics().statementEvents(), (key, value) -> Keys.environmentOf(key));
         addSink(
@@ -55,10 +56,10 @@ public final class DeciderApplication implements AutoCloseable {
                 Map.of(
                         StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
                         StreamsConfig.EXACTLY_ONCE_V2,
-                        // Long enough to batch a burst, and too short for a lone command to notice.
+                        // Only a backlog waits for this: the processor commits as soon as it has caught up.
                         StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-                        2));
-        streams = new KafkaStreams(topology, config, new DeciderClients(log.memberId(ROLE)));
+                        100));
+        streams = new KafkaStreams(topology, config, clients);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.RUNNING) {
                 running.complete(null);

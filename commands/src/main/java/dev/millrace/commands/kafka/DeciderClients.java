@@ -4,19 +4,19 @@ import dev.millrace.projections.log.StreamsClients;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** The two things that the decider needs of its clients and Streams has no setting for. */
 final class DeciderClients extends StreamsClients {
-    private static final Duration BRIEF_POLL = Duration.ofMillis(1);
-    private static final int BRIEF_POLLS = 5;
-
     private final String transactionalId;
+    private final Map<Integer, Long> lastPolledByPartition = new ConcurrentHashMap<>();
 
     DeciderClients(String transactionalId) {
         this.transactionalId = transactionalId;
@@ -30,23 +30,20 @@ final class DeciderClients extends StreamsClients {
         return super.getProducer(stable);
     }
 
-    /** Streams commits only between polls. Brief polls after a command commit it at once; long ones keep idling cheap. */
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
-            private int briefPollsLeft;
-
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-                boolean brief = briefPollsLeft > 0 && timeout.compareTo(BRIEF_POLL) > 0;
-                ConsumerRecords<byte[], byte[]> records = super.poll(brief ? BRIEF_POLL : timeout);
-                if (!records.isEmpty()) {
-                    briefPollsLeft = BRIEF_POLLS;
-                } else if (brief) {
-                    briefPollsLeft--;
-                }
+                ConsumerRecords<byte[], byte[]> records = super.poll(timeout);
+                records.forEach(record -> lastPolledByPartition.put(record.partition(), record.offset()));
                 return records;
             }
         };
+    }
+
+    /** Whether no other command of its partition has arrived behind this one. */
+    boolean isLastPolled(RecordMetadata record) {
+        return record.offset() >= lastPolledByPartition.getOrDefault(record.partition(), 0L);
     }
 }

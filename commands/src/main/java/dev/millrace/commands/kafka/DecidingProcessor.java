@@ -8,9 +8,11 @@ import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.command.AdmittedCommand;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,10 +27,12 @@ final class DecidingProcessor extends ContextualProcessor<String, byte[], String
     private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(2);
 
     private final Projections projections;
+    private final Predicate<RecordMetadata> isLastPolled;
     private @Nullable PendingState state;
 
-    DecidingProcessor(Projections projections) {
+    DecidingProcessor(Projections projections, Predicate<RecordMetadata> isLastPolled) {
         this.projections = projections;
+        this.isLastPolled = isLastPolled;
     }
 
     /** Streams calls this again after aborting a transaction, whose decisions must then be forgotten. */
@@ -40,6 +44,10 @@ final class DecidingProcessor extends ContextualProcessor<String, byte[], String
 
     @Override
     public void process(Record<String, byte[]> record) {
+        // A lone command commits at once, and those that arrive during a commit share the next.
+        if (context().recordMetadata().filter(isLastPolled).isPresent()) {
+            context().commit();
+        }
         AdmittedCommand command;
         try {
             command = Wire.ADMITTED.decode(record.value());
