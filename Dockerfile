@@ -9,6 +9,7 @@ RUN --mount=type=cache,target=/root/.m2 \
 FROM eclipse-temurin:17-jdk
 RUN useradd --system --uid 10001 --home-dir /var/lib/millrace --create-home millrace
 COPY --from=build /out/millrace /opt/millrace
+RUN /opt/millrace/bin/millrace prepare
 ENV PATH=/opt/millrace/bin:$PATH \
     MILLRACE_DATA_DIR=/var/lib/millrace \
     MILLRACE_HOST=0.0.0.0 \

@@ -184,4 +184,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests start dozens of servers, so class-data archives save several times what they cost. -->
+    <profile>
+      <id>prepared</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>@client.options</argument>
+                    <argument>-Dmillrace.home=${maven.multiModuleProjectDirectory}</argument>
+                    <argument>-Dmillrace.engine=${maven.multiModuleProjectDirectory}/engine/target/lib</argument>
+                    <argument>-cp</argument>
+                    <argument>${project.build.directory}/lib/*</argument>
+                    <argument>dev.millrace.app.Main</argument>
+                    <argument>prepare</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

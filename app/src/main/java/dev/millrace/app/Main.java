@@ -27,6 +27,7 @@ import dev.millrace.app.cli.sql.SqlCommand;
 import dev.millrace.app.cli.sql.TryCommand;
 import dev.millrace.app.demo.DemoCommand;
 import dev.millrace.app.doctor.DoctorCommand;
+import dev.millrace.app.prepare.PrepareCommand;
 import dev.millrace.app.serve.ServeCommand;
 import dev.millrace.app.settings.Settings;
 import dev.millrace.schemas.Binary;
@@ -51,6 +52,7 @@ public final class Main {
             ServeCommand.class,
             DemoCommand.class,
             DoctorCommand.class,
+            PrepareCommand.class,
             KeyCommand.class,
             AuditCommand.class,
             BackupCommand.class,
@@ -84,7 +86,7 @@ public final class Main {
         System.exit(run(arguments));
     }
 
-    static int run(String... arguments) {
+    public static int run(String... arguments) {
         List<String> words = commandFirst(List.of(arguments));
         // System.out would hide that the reader of a pipe has gone.
         var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);

@@ -2,7 +2,6 @@ package dev.millrace.commands;
 
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.STALE;
-import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 
@@ -15,9 +14,7 @@ import dev.millrace.commands.secret.Secrets;
 import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.log.Log;
-import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.Refusal;
-import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.catalog.ObjectRead;
 import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.command.AdmittedCommand;
@@ -36,55 +33,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The only writer of the admitted topic. Every method returns once what the command changed can be read. */
+/** The way to change anything: it has requests admitted and decided. Every method returns once what the command changed can be read. */
 public final class CommandGateway implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CommandGateway.class);
-    private static final Duration REPLY_LIMIT = Duration.ofSeconds(20);
     private static final int ADMISSIONS = 50;
+    private static final long NO_FINGERPRINT = 0;
 
-    private final Log log;
     private final Projections projections;
     private final Admission admission;
     private final Secrets secrets;
     private final Clock clock;
-    private final Producer<String, byte[]> producer;
-    private final List<Consumer<AdmittedCommand>> listeners = new CopyOnWriteArrayList<>();
-    private final List<ObjLongConsumer<Optional<Reply>>> timers = new CopyOnWriteArrayList<>();
+    private final Dispatcher dispatcher;
 
     public CommandGateway(Log log, Projections projections, Admission admission, Secrets secrets, Clock clock) {
-        this.log = log;
         this.projections = projections;
         this.admission = admission;
         this.secrets = secrets;
         this.clock = clock;
-        this.producer = log.producer(Map.of(
-                ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000,
-                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 5_000,
-                // A command must not arrive long after its sender has been told that the outcome is unknown.
-                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) REPLY_LIMIT.toMillis()));
+        this.dispatcher = new Dispatcher(log, projections);
     }
 
     /** The listener hears of each command as it is sent, before it is decided, and must not block. */
     public void onAdmitted(Consumer<AdmittedCommand> listener) {
-        listeners.add(listener);
+        dispatcher.onAdmitted(listener);
     }
 
     /** The timer hears the reply to each lone command, if one came, and how many nanoseconds it took. */
     public void onAnswered(ObjLongConsumer<Optional<Reply>> timer) {
-        timers.add(timer);
+        dispatcher.onAnswered(timer);
     }
 
     /** Returns the reply to an accepted request of request.avdl, and throws the {@link Refusal} of any other. */
@@ -118,16 +103,18 @@ public final class CommandGateway implements AutoCloseable {
     private Reply reply(
             String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
         checkAddress(environment, request, caller);
+        long fingerprint = fingerprint(environment, request, caller);
         for (int attempt = 0; attempt < ADMISSIONS; attempt++) {
-            Optional<Reply> earlier =
-                    projections.awaitReply(environment, caller.commandId(), caller.commandId(), Duration.ZERO);
-            if (earlier.isPresent() && isAnothers(earlier.get(), fingerprint(environment, request, caller))) {
+            Reply reply = projections
+                    .awaitReply(environment, caller.commandId(), caller.commandId(), Duration.ZERO)
+                    .orElseGet(() -> dispatcher.decide(admit(environment, request, caller, admit, fingerprint)));
+            if (fingerprint != NO_FINGERPRINT && reply.getFingerprint() != fingerprint) {
                 throw new Refusal(
                         UNPROCESSABLE,
                         "Idempotency-Key %s was used for another request, so this one changed nothing. Give each request a key of its own."
                                 .formatted(caller.commandId()));
             }
-            Reply reply = earlier.orElseGet(() -> decide(admit(environment, request, caller, admit)));
+
             if (reply.getProblem() == null || reply.getProblem().getCode() != STALE) {
                 return reply;
             }
@@ -146,18 +133,23 @@ public final class CommandGateway implements AutoCloseable {
         try {
             for (var entry : requests) {
                 SpecificRecord request = entry.getValue();
-                AdmittedCommand command =
-                        admit(environment, request, entry.getKey(), catalog -> admission.admit(catalog, request));
+                AdmittedCommand command = admit(
+                        environment,
+                        request,
+                        entry.getKey(),
+                        catalog -> admission.admit(catalog, request),
+                        NO_FINGERPRINT);
                 command.setAfter(
                         sent.isEmpty() ? null : sent.get(sent.size() - 1).getId());
-                produce(command);
+                dispatcher.produce(command);
                 sent.add(command);
             }
         } catch (RuntimeException e) {
             LOG.debug("A run of commands ends after {}", sent.size(), e);
         }
         return (int) sent.stream()
-                .takeWhile(command -> awaitReply(command)
+                .takeWhile(command -> dispatcher
+                        .awaitReply(command)
                         .filter(reply -> reply.getCommandId().equals(command.getId()))
                         .isPresent())
                 .count();
@@ -165,21 +157,17 @@ public final class CommandGateway implements AutoCloseable {
 
     /** Puts the refusal of a request that admission never saw on record. An id that has a reply gets that one again. */
     public Reply refuse(String environment, String requestType, Problem problem, Caller caller) {
-        return decide(command(environment, caller, List.of(), new RefusedRequest(requestType, problem)));
+        return dispatcher.decide(command(environment, caller, List.of(), new RefusedRequest(requestType, problem)));
     }
 
     /** Sends an outcome that only Millrace may report. The reply is STALE if the outcome has been overtaken. */
     public Reply report(String environment, SpecificRecord outcome, Collection<ObjectRead> reads) {
-        return decide(command(environment, Caller.system(), reads, outcome));
+        return dispatcher.decide(command(environment, Caller.system(), reads, outcome));
     }
 
     @Override
     public void close() {
-        producer.close(Duration.ofSeconds(1));
-    }
-
-    private static boolean isAnothers(Reply reply, long fingerprint) {
-        return fingerprint != 0 && reply.getFingerprint() != fingerprint;
+        dispatcher.close();
     }
 
     private static Reply accepted(Reply reply) {
@@ -199,7 +187,11 @@ public final class CommandGateway implements AutoCloseable {
     }
 
     private AdmittedCommand admit(
-            String environment, SpecificRecord request, Caller caller, Function<Catalog, SpecificRecord> admit) {
+            String environment,
+            SpecificRecord request,
+            Caller caller,
+            Function<Catalog, SpecificRecord> admit,
+            long fingerprint) {
         Set<ObjectRead> reads = new LinkedHashSet<>();
         SpecificRecord action;
         try {
@@ -213,16 +205,22 @@ public final class CommandGateway implements AutoCloseable {
             action = new RefusedRequest(request.getSchema().getName(), new Problem(refusal.code(), message));
         }
         AdmittedCommand command = command(environment, caller, reads, action);
-        command.setFingerprint(fingerprint(environment, request, caller));
+        command.setFingerprint(fingerprint);
         return command;
     }
 
-    /** Secrets are left out, since a hash in the log would let them be guessed. */
+    /**
+     * Tells apart HTTP requests under one key. Secrets are left out, since a hash in the log would let them be guessed;
+     * an installation-wide request is little else, so only its type counts.
+     */
     private long fingerprint(String environment, SpecificRecord request, Caller caller) {
-        if (caller.actor().getOrigin() != Origin.HTTP || !Names.ENVIRONMENT.allows(environment)) {
-            return 0;
+        if (caller.actor().getOrigin() != Origin.HTTP) {
+            return NO_FINGERPRINT;
         }
-        String masked = secrets.revealer(environment).scrub(request.getSchema().getName() + request);
+        String type = request.getSchema().getName();
+        String masked = Names.ENVIRONMENT.allows(environment)
+                ? secrets.revealer(environment).scrub(type + request)
+                : type;
         return Hashing.farmHashFingerprint64().hashUnencodedChars(masked).asLong();
     }
 
@@ -237,44 +235,6 @@ public final class CommandGateway implements AutoCloseable {
                 List.copyOf(reads),
                 action,
                 null,
-                0L);
-    }
-
-    private void produce(AdmittedCommand command) {
-        projections.knownStaleness().ifPresent(reason -> {
-            throw new Refusal(UNAVAILABLE, reason + " The request changed nothing; send it again later.");
-        });
-        String environment = command.getEnvironment();
-        byte[] record = Wire.ADMITTED.encode(command);
-        if (record.length > Wire.MAX_RECORD_BYTES) {
-            throw new Refusal(
-                    TOO_LARGE,
-                    "The request takes %d bytes, and the limit is %d. Split it, or narrow what it asks for."
-                            .formatted(record.length, Wire.MAX_RECORD_BYTES));
-        }
-        var unused = producer.send(
-                new ProducerRecord<>(log.topics().admitted(), log.partitionOf(environment), environment, record),
-                (written, failure) -> {
-                    if (failure != null) {
-                        LOG.warn("Command {} may not have reached Kafka: {}", command.getId(), failure.toString());
-                    }
-                });
-        listeners.forEach(listener -> listener.accept(command));
-    }
-
-    private Optional<Reply> awaitReply(AdmittedCommand command) {
-        return projections.awaitReply(
-                command.getEnvironment(), command.getId(), Keys.staleAttempt(command), REPLY_LIMIT);
-    }
-
-    private Reply decide(AdmittedCommand command) {
-        long start = System.nanoTime();
-        produce(command);
-        Optional<Reply> reply = awaitReply(command);
-        timers.forEach(timer -> timer.accept(reply, System.nanoTime() - start));
-        return reply.orElseThrow(() -> new Refusal(
-                UNAVAILABLE,
-                "Kafka did not confirm the request within %d s, so whether it took effect is unknown. Send it again with the Idempotency-Key %s."
-                        .formatted(REPLY_LIMIT.toSeconds(), command.getId())));
+                NO_FINGERPRINT);
     }
 }

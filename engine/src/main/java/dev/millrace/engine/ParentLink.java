@@ -2,16 +2,12 @@ package dev.millrace.engine;
 
 import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.channel.Channel;
-import dev.millrace.schemas.planner.ArchiveClasses;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.concurrent.Executor;
-import javax.management.JMException;
-import javax.management.ObjectName;
 
 /** A child process's connection to the service that started it. */
 public final class ParentLink {
@@ -28,22 +24,8 @@ public final class ParentLink {
         new DataOutputStream(socket.getOutputStream()).writeUTF(invitation.readUTF());
         // Where another instance would take over from a stalled service, its jobs must end before that one starts them.
         socket.setSoTimeout(Integer.getInteger("millrace.parent-silence-millis", 0));
-        Channel channel = Channel.open(
-                "service",
-                socket,
-                call -> call instanceof ArchiveClasses archive ? write(archive) : handler.answer(call),
-                executor);
+        Channel channel = Channel.open("service", socket, handler, executor);
         var unused = channel.closed().thenRun(() -> Runtime.getRuntime().halt(0));
         return channel;
-    }
-
-    private static ArchiveClasses write(ArchiveClasses archive) throws JMException {
-        ManagementFactory.getPlatformMBeanServer()
-                .invoke(
-                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                        "vmCds",
-                        new Object[] {new String[] {"dynamic_dump", '"' + archive.getFile() + '"'}},
-                        new String[] {String[].class.getName()});
-        return archive;
     }
 }

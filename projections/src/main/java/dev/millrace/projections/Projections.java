@@ -2,6 +2,7 @@ package dev.millrace.projections;
 
 import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.Log;
+import dev.millrace.projections.reply.Replies;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
 import dev.millrace.schemas.MalformedRecordException;
@@ -19,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -122,11 +122,13 @@ public final class Projections implements AutoCloseable {
 
     /** The reply to a command, or else to this attempt at it, once what the command changed can be read too. */
     public Optional<Reply> awaitReply(String environment, String commandId, String attemptId, Duration limit) {
-        Supplier<Optional<Reply>> reply = () -> state.replies()
-                .find(environment, commandId)
-                .or(() -> state.replies().find(environment, attemptId));
-        signals.await(new ReplyTo(commandId), () -> reply.get().isPresent(), limit);
-        return reply.get()
+        Replies replies = state.replies();
+        signals.await(
+                new ReplyTo(commandId),
+                () -> replies.has(environment, commandId) || replies.has(environment, attemptId),
+                limit);
+        return replies.find(environment, commandId)
+                .or(() -> replies.find(environment, attemptId))
                 .filter(found -> signals.await(
                         new EnvironmentChange(environment),
                         () -> state.reflects(found) || state.halt(environment).isPresent(),
@@ -191,7 +193,7 @@ public final class Projections implements AutoCloseable {
         if (!integrity.isSkipped(place)) {
             state.foldCatalogEvent(key, record, place);
         }
-        signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
+        signals.note(new EnvironmentChange(Keys.environmentOf(key)));
     }
 
     private void foldStatementEvent(String key, byte @Nullable [] record, String place) {
@@ -199,8 +201,8 @@ public final class Projections implements AutoCloseable {
             state.foldStatementEvent(key, record, place);
         }
         statementListeners.forEach(listener -> listener.accept(Keys.environmentOf(key), Keys.uidOf(key)));
-        signals.fire(new StatementChange(Keys.uidOf(key)));
-        signals.fire(new EnvironmentChange(Keys.environmentOf(key)));
+        signals.note(new StatementChange(Keys.uidOf(key)));
+        signals.note(new EnvironmentChange(Keys.environmentOf(key)));
     }
 
     private void foldReply(String key, byte @Nullable [] record, String place) {
@@ -211,15 +213,15 @@ public final class Projections implements AutoCloseable {
             Reply reply = Wire.REPLY.decode(record);
             state.replies().expireBefore(reply);
             state.replies().remember(reply, record);
-            signals.fire(new ReplyTo(Keys.commandIdOf(key)));
+            signals.note(new ReplyTo(Keys.commandIdOf(key)));
         } catch (MalformedRecordException e) {
             LOG.warn("Skipping the reply at {}: {}", place, e.getMessage());
         }
     }
 
-    private void advance(TopicPartition partition, long offset) {
-        if (!Long.valueOf(offset).equals(foldedUpTo.put(partition, offset))) {
-            signals.fire(PROGRESS);
-        }
+    private void advance(Map<TopicPartition, Long> positions) {
+        foldedUpTo.putAll(positions);
+        signals.note(PROGRESS);
+        signals.fire();
     }
 }

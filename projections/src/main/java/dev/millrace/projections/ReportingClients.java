@@ -1,9 +1,9 @@
 package dev.millrace.projections;
 
+import com.google.common.collect.Maps;
 import dev.millrace.projections.log.StreamsClients;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -15,9 +15,14 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * markers and aborted records with which a partition may end.
  */
 final class ReportingClients extends StreamsClients {
-    private final ObjLongConsumer<TopicPartition> foldedUpTo;
+    @FunctionalInterface
+    interface Progress {
+        void reached(Map<TopicPartition, Long> positions);
+    }
 
-    ReportingClients(ObjLongConsumer<TopicPartition> foldedUpTo) {
+    private final Progress foldedUpTo;
+
+    ReportingClients(Progress foldedUpTo) {
         this.foldedUpTo = foldedUpTo;
     }
 
@@ -27,7 +32,7 @@ final class ReportingClients extends StreamsClients {
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 // Streams polls again only once it has processed all that the last poll returned.
-                assignment().forEach(partition -> foldedUpTo.accept(partition, position(partition)));
+                foldedUpTo.reached(Maps.toMap(assignment(), this::position));
                 return super.poll(timeout);
             }
         };

@@ -2,6 +2,8 @@ package dev.millrace.projections;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.millrace.projections.store.OrderedStore;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -14,21 +16,37 @@ import org.jspecify.annotations.Nullable;
 /** A Kafka Streams global store, which exists only once Streams has started. */
 final class StreamsStore implements OrderedStore {
     private static final StringSerializer KEYS = new StringSerializer();
+    private static final int CACHE_BYTES = 2 << 20;
+    private static final int ENTRY_BYTES = 160;
 
     private volatile @Nullable KeyValueStore<String, byte[]> store;
 
+    /**
+     * A command reads the same few keys dozens of times, most of them absent. A write waits for a load of its key that
+     * is under way, so a value that a reader has just fetched never replaces a newer one.
+     */
+    private final LoadingCache<String, Optional<byte[]>> recent = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(CACHE_BYTES)
+            .<String, Optional<byte[]>>weigher((key, value) -> ENTRY_BYTES
+                    + key.length()
+                    + value.map(bytes -> bytes.length).orElse(0))
+            .build(key -> Optional.ofNullable(store().get(key)));
+
     void attach(KeyValueStore<String, byte[]> opened) {
         store = opened;
+        recent.invalidateAll();
     }
 
     @Override
     public byte @Nullable [] get(String key) {
-        return store().get(key);
+        return recent.get(key).orElse(null);
     }
 
     @Override
     public void put(String key, byte @Nullable [] value) {
         store().put(key, value);
+        recent.asMap().compute(key, (same, old) -> old == null ? null : Optional.ofNullable(value));
     }
 
     @Override

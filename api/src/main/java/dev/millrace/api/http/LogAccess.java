@@ -43,12 +43,12 @@ public final class LogAccess {
     /** Returns once the change can be read, and throws the refusal if there is one. */
     @CanIgnoreReturnValue
     public Reply send(Exchange exchange, String environment, SpecificRecord request) {
-        return answering(exchange, request, commands.send(environment, request, exchange.caller()));
+        return answering(exchange, commands.send(environment, request, exchange.caller()));
     }
 
     /** The file is committed to the blob store only if the request passes its checks. */
     public Reply upload(Exchange exchange, AddArtifactVersion request, BlobStore.Staged file) {
-        return answering(exchange, request, commands.upload(exchange.environment(), request, file, exchange.caller()));
+        return answering(exchange, commands.upload(exchange.environment(), request, file, exchange.caller()));
     }
 
     /** The catalog as the command left it, whatever has happened since. */
@@ -121,17 +121,12 @@ public final class LogAccess {
         return projections.awaitStatement(exchange.environment(), uid, condition, limit);
     }
 
-    private static Reply answering(Exchange exchange, SpecificRecord request, Reply reply) {
+    private static Reply answering(Exchange exchange, Reply reply) {
         if (!exchange.identity().is(reply.getActor()) && exchange.identity().isVerified()) {
             throw new Refusal(
                     UNPROCESSABLE, "Someone else has used this Idempotency-Key. Use a new key for each request.");
         }
-        if (!reply.getRequestType().equals(request.getSchema().getName())) {
-            throw new Refusal(
-                    UNPROCESSABLE,
-                    "This Idempotency-Key was already used for a %s request. Use a new key for each request."
-                            .formatted(reply.getRequestType()));
-        }
+
         exchange.revision(reply.getRevision());
         return reply;
     }

@@ -38,6 +38,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("broker.session.timeout.ms", "1500"),
             Map.entry("broker.heartbeat.interval.ms", "250"),
             Map.entry("controlled.shutdown.enable", "false"),
+            // Left on, an idle controller writes and syncs an empty record twice a second.
+            Map.entry("metadata.max.idle.interval.ms", "0"),
             Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20)),
             Map.entry("log.index.size.max.bytes", String.valueOf(1 << 20)),
             Map.entry("num.network.threads", "2"),

@@ -57,6 +57,7 @@ public final class ServerProcess implements AutoCloseable {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + HOME.resolve("app/jvm.options"),
                 "-XX:TieredStopAtLevel=1",
+                "-XX:SharedArchiveFile=" + HOME.resolve("engine/target/class-archives/service.jsa"),
                 "-Dmillrace.engine=" + HOME.resolve("engine/target/lib")));
         arguments.stream().filter(ServerProcess::isJvmOption).forEach(command::add);
         command.addAll(List.of("-cp", HOME.resolve("app/target/lib") + "/*", "dev.millrace.app.Main"));

@@ -24,13 +24,12 @@ record Footprint(Map<String, Long> amounts) {
         for (ProcessHandle child : processes.subList(1, processes.size())) {
             try {
                 var usage = new Usage(child);
-                if (!usage.writesClassArchive()) {
-                    // A child works in a scratch folder of its own, which is named after its kind.
-                    Path scratch = usage.workingFolder();
-                    String kind = scratch.getFileName().toString().replaceFirst("-\\d+$", "");
-                    add(amounts, kind, usage, countFiles(scratch, Set.of()));
-                    amounts.merge(kind + ": processes", 1L, Long::sum);
-                }
+
+                // A child works in a scratch folder of its own, which is named after its kind.
+                Path scratch = usage.workingFolder();
+                String kind = scratch.getFileName().toString().replaceFirst("-\\d+$", "");
+                add(amounts, kind, usage, countFiles(scratch, Set.of()));
+                amounts.merge(kind + ": processes", 1L, Long::sum);
             } catch (IOException e) {
                 if (child.isAlive()) {
                     throw e;

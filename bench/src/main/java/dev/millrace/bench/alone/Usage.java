@@ -34,11 +34,6 @@ record Usage(ProcessHandle process) {
         }
     }
 
-    /** Once per build, a server starts children that only write a class-data archive and end. */
-    boolean writesClassArchive() throws IOException {
-        return Files.readString(proc("cmdline")).contains("-XX:+RecordDynamicDumpInfo");
-    }
-
     Path workingFolder() throws IOException {
         return Files.readSymbolicLink(proc("cwd"));
     }

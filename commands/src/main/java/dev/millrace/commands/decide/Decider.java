@@ -68,10 +68,7 @@ public final class Decider {
         state.halt(command.getEnvironment()).ifPresent(reason -> {
             throw new Refusal(UNAVAILABLE, reason);
         });
-        if (command.getAfter() != null
-                && state.replies()
-                        .find(command.getEnvironment(), command.getAfter())
-                        .isEmpty()) {
+        if (command.getAfter() != null && !state.replies().has(command.getEnvironment(), command.getAfter())) {
             throw Rules.stale();
         }
         Catalog catalog = state.catalog(command.getEnvironment());

@@ -95,7 +95,7 @@ final class Answerer {
     private void send(DirectCommand command, @Nullable Problem verdict) {
         String environment = command.environment();
         Caller caller = command.caller();
-        if (state.replies().find(environment, caller.commandId()).isPresent()) {
+        if (state.replies().has(environment, caller.commandId())) {
             // A producer that sends a command again is waiting for a reply, so have the first one repeated.
             gateway.refuse(
                     environment, command.requestType(), new Problem(ALREADY_EXISTS, "It was answered before."), caller);

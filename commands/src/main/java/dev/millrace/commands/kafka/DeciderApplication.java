@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -58,7 +59,12 @@ public final class DeciderApplication implements AutoCloseable {
                         StreamsConfig.EXACTLY_ONCE_V2,
                         // Only a backlog waits for this: the processor commits as soon as it has caught up.
                         StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-                        100));
+                        100,
+                        // Nobody reads a transaction before its commit, which sends all of it as one request.
+                        StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG),
+                        1_000,
+                        StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG),
+                        256 << 10));
         streams = new KafkaStreams(topology, config, clients);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.RUNNING) {

@@ -45,7 +45,7 @@ final class PendingState {
 
     private boolean isProjected(Reply reply) {
         String environment = reply.getEnvironment();
-        return committed.replies().find(environment, reply.getCommandId()).isPresent()
+        return committed.replies().has(environment, reply.getCommandId())
                 && (committed.reflects(reply) || committed.halt(environment).isPresent());
     }
 }

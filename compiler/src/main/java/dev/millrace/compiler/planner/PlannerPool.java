@@ -2,11 +2,9 @@ package dev.millrace.compiler.planner;
 
 import static dev.millrace.schemas.command.ErrorCode.UNAVAILABLE;
 
-import dev.millrace.compiler.process.ClassArchive;
 import dev.millrace.compiler.process.Engine;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.channel.Channel;
-import dev.millrace.schemas.planner.CheckHealth;
 import dev.millrace.schemas.planner.Rejected;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,7 +23,7 @@ public final class PlannerPool implements Planner, AutoCloseable {
     private final PlannerSettings settings;
     private final Roster<PlannerProcess> roster;
     private final Supervisor supervisor;
-    private final ClassArchive archive;
+
     private volatile boolean closed;
 
     /** Starts the first process in the background. */
@@ -35,7 +33,6 @@ public final class PlannerPool implements Planner, AutoCloseable {
         // The other half of the cores runs the jobs.
         this.roster = new Roster<>(Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
         this.supervisor = new Supervisor(engine, settings, roster);
-        this.archive = ClassArchive.makeIfMissing(engine, PlannerProcess.launch(settings), List.of(new CheckHealth()));
     }
 
     /** Blocks until the first process can plan at full speed. Throws {@link Refusal} if it does not start. */
@@ -72,7 +69,6 @@ public final class PlannerPool implements Planner, AutoCloseable {
         closed = true;
         roster.close();
         supervisor.close();
-        archive.close();
     }
 
     private SpecificRecord call(SpecificRecord request, Channel.Handler catalog, boolean firstTry)

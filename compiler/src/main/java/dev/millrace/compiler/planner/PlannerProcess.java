@@ -30,11 +30,8 @@ final class PlannerProcess implements AutoCloseable {
     private volatile Health health = new Health();
 
     PlannerProcess(Engine engine, PlannerSettings settings) throws IOException {
-        child = ChildProcess.start(engine, launch(settings), call -> catalog.answer(call), Runnable::run);
-    }
-
-    static ChildProcess.Launch launch(PlannerSettings settings) {
-        return new ChildProcess.Launch("planner", MAIN_CLASS, settings.jvmOptions(), List.of());
+        var launch = new ChildProcess.Launch("planner", MAIN_CLASS, settings.jvmOptions(), List.of());
+        child = ChildProcess.start(engine, launch, call -> catalog.answer(call), Runnable::run);
     }
 
     /**

@@ -2,13 +2,10 @@ package dev.millrace.compiler.pool;
 
 import dev.millrace.commands.pool.ClusterSpec;
 import dev.millrace.compiler.logs.StatementLogs;
-import dev.millrace.compiler.process.ClassArchive;
 import dev.millrace.compiler.process.Engine;
 import dev.millrace.compiler.results.ResultServer;
 import dev.millrace.schemas.catalog.ComputePoolSpec;
 import dev.millrace.schemas.catalog.PoolType;
-import dev.millrace.schemas.pool.WarmUp;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -22,7 +19,6 @@ public final class FlinkPools implements Pools, AutoCloseable {
     private final ResultServer results;
     private final Processes processes;
     private final SharedHost shared;
-    private final ClassArchive classArchive;
     private final Semaphore dedicatedAllowance;
     private final Map<PoolLaunch, BridgeHost> bridges = new ConcurrentHashMap<>();
 
@@ -31,9 +27,6 @@ public final class FlinkPools implements Pools, AutoCloseable {
         this.results = results;
         this.processes = new Processes(engine, logs);
         this.shared = new SharedHost(processes, settings);
-        PoolLaunch launch = PoolLaunch.shared(settings);
-        this.classArchive =
-                ClassArchive.makeIfMissing(engine, launch.process(), List.of(launch.opening(), new WarmUp()));
         this.dedicatedAllowance = new Semaphore(settings.maxDedicated());
     }
 
@@ -78,7 +71,6 @@ public final class FlinkPools implements Pools, AutoCloseable {
     /** Kills all pool processes. Their inserts go on from their checkpoints at the next start. */
     @Override
     public void close() {
-        classArchive.close();
         processes.close();
     }
 

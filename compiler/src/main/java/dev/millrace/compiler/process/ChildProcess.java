@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 
 /** One JVM that runs engine code, and the channel to it. When either ends, so does the other. */
 public final class ChildProcess implements AutoCloseable {
-    static final String JAVA =
+    private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private static final Logger LOG = LoggerFactory.getLogger(ChildProcess.class);
@@ -86,22 +86,14 @@ public final class ChildProcess implements AutoCloseable {
     /** Returns once the child has connected, which it does before it warms up. */
     public static ChildProcess start(Engine engine, Launch launch, Channel.Handler handler, Executor executor)
             throws IOException {
-        List<String> java = new ArrayList<>(List.of(JAVA));
-        java.addAll(ClassArchive.jvmOptions(engine, launch));
-        return start(java, engine, launch, handler, executor);
-    }
-
-    /** The command line begins with {@code java}. */
-    static ChildProcess start(
-            List<String> java, Engine engine, Launch launch, Channel.Handler handler, Executor executor)
-            throws IOException {
         Path scratch = Files.createTempDirectory(Files.createDirectories(engine.workFolder()), launch.name() + "-");
         Path log = Files.createDirectories(engine.logFolder()).resolve(launch.name() + ".log");
-        var builder = new ProcessBuilder(commandLine(java, engine, launch, scratch))
+        var builder = new ProcessBuilder(commandLine(engine, launch, scratch))
                 .directory(scratch.toFile())
                 .redirectErrorStream(true);
         builder.environment().keySet().retainAll(INHERITED_VARIABLES);
         Process process = builder.start();
+        ClassArchives.started(launch, process);
         ChildOutput.copy(process, log);
         CompletableFuture<Integer> exitCode = process.onExit().thenApply(exited -> {
             delete(scratch);
@@ -141,10 +133,10 @@ public final class ChildProcess implements AutoCloseable {
         exitCode.join();
     }
 
-    private static List<String> commandLine(List<String> java, Engine engine, Launch launch, Path scratch)
-            throws IOException {
+    private static List<String> commandLine(Engine engine, Launch launch, Path scratch) throws IOException {
         List<String> command = new ArrayList<>(IGNORING_STOP_SIGNALS);
-        command.addAll(java);
+        command.add(JAVA);
+        command.addAll(ClassArchives.jvmOptions(engine, launch));
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of("-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=" + scratch.toAbsolutePath()));
         command.addAll(launch.jvmOptions());
@@ -154,7 +146,7 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     /** Sorted, because the Avro format's JAR holds older copies of the commons-* libraries, which must lose. */
-    static List<Path> classPath(Engine engine) throws IOException {
+    private static List<Path> classPath(Engine engine) throws IOException {
         try (Stream<Path> jars = Files.list(engine.libraries().toAbsolutePath())) {
             return jars.sorted().toList();
         }

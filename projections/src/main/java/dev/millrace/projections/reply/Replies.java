@@ -32,6 +32,10 @@ public final class Replies {
         return Optional.ofNullable(store.get(replyKey(environment, commandId))).map(Wire.REPLY::decode);
     }
 
+    public boolean has(String environment, String commandId) {
+        return store.get(replyKey(environment, commandId)) != null;
+    }
+
     public void remember(Reply reply, byte[] record) {
         String key = replyKey(reply.getEnvironment(), reply.getCommandId());
         if (store.get(key) == null) {
