@@ -1,5 +1,6 @@
 package dev.millrace.app.cli.sql;
 
+import dev.millrace.schemas.sql.Piece;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.app.CommandFailure;

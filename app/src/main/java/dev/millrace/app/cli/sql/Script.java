@@ -1,5 +1,6 @@
 package dev.millrace.app.cli.sql;
 
+import dev.millrace.schemas.sql.Piece;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

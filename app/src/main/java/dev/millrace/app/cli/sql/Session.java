@@ -1,5 +1,6 @@
 package dev.millrace.app.cli.sql;
 
+import dev.millrace.schemas.sql.Piece;
 import dev.millrace.app.CommandFailure;
 import dev.millrace.schemas.sql.Token;
 import java.util.ArrayList;

@@ -26,14 +26,11 @@ public final class SqlCommand implements Runnable {
     @Mixin
     private final SqlOptions options = new SqlOptions();
 
-    @Mixin
-    private final Client client = new Client();
-
     @Override
     public void run() {
         var sources = options.read(texts);
         try (var interruption = new Interruption()) {
-            SqlOptions.run(sources, options.runner(client, interruption), client.output(), interruption);
+            options.run(sources, options.runner(interruption), interruption);
         }
     }
 }

@@ -25,8 +25,15 @@ final class SqlOptions {
     @Mixin
     private final ResultOptions results = new ResultOptions();
 
-    Runner runner(Client client, Interruption interruption) {
-        return new Runner(client.environmentForWork(), job, results, client.output(), interruption);
+    @Mixin
+    private final Client client = new Client();
+
+    Output output() {
+        return client.output();
+    }
+
+    Runner runner(Interruption interruption) {
+        return new Runner(client.environmentForWork(), job, results, output(), interruption);
     }
 
     /** Pairs of a source's name and its SQL. All are read before any runs, so a wrong path leaves nothing half done. */
@@ -41,9 +48,9 @@ final class SqlOptions {
     }
 
     /** With no source, opens the shell. */
-    static void run(List<Map.Entry<String, String>> sources, Runner runner, Output output, Interruption interruption) {
+    void run(List<Map.Entry<String, String>> sources, Runner runner, Interruption interruption) {
         if (sources.isEmpty()) {
-            new Shell(runner, output, interruption).run();
+            new Shell(runner, output(), interruption).run();
         }
         sources.forEach(source -> runner.run(source.getValue(), source.getKey(), null));
     }

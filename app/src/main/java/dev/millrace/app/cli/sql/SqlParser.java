@@ -1,5 +1,6 @@
 package dev.millrace.app.cli.sql;
 
+import dev.millrace.schemas.sql.Piece;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.impl.DefaultParser;

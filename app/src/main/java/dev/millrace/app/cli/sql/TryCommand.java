@@ -44,25 +44,22 @@ public final class TryCommand implements Runnable {
     @Mixin
     private final SqlOptions options = new SqlOptions();
 
-    @Mixin
-    private final Client client = new Client();
-
     @Override
     public void run() {
         LocalJar jar = LocalJar.read(file);
         var sources = options.read(Stream.ofNullable(sql).toList());
         String artifact = EnvironmentClient.uniqueName("try") + ".jar";
         try (var interruption = new Interruption()) {
-            Runner runner = options.runner(client, interruption);
+            Runner runner = options.runner(interruption);
             runner.startTrial();
             EnvironmentClient environment = runner.environment();
             Map<String, String> classes = classesByName(jar, environment);
-            String uri = LocalJar.upload(environment, artifact, file, client.output())
+            String uri = LocalJar.upload(environment, artifact, file, options.output())
                     .at("/status/uri")
                     .asText();
             try {
                 classes.forEach((name, className) -> runner.session().offer(name, className, uri));
-                SqlOptions.run(sources, runner, client.output(), interruption);
+                options.run(sources, runner, interruption);
             } catch (CommandFailure failure) {
                 throw new CommandFailure(
                         "%s%nThe functions of %s: %s."
@@ -108,7 +105,7 @@ public final class TryCommand implements Runnable {
         try {
             environment.delete("artifacts", artifact);
         } catch (CommandFailure failure) {
-            client.output()
+            options.output()
                     .note("%s%nThe JAR is still there. Remove it with: millrace artifact delete %s"
                             .formatted(failure.getMessage(), artifact));
             return;

@@ -1,5 +1,6 @@
 package dev.millrace.app.cli.sql;
 
+import dev.millrace.schemas.sql.Piece;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

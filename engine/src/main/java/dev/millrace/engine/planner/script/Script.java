@@ -1,5 +1,6 @@
 package dev.millrace.engine.planner.script;
 
+import dev.millrace.schemas.sql.Piece;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.schemas.Refusal;
@@ -17,8 +18,7 @@ public record Script(List<Sql> prelude, Sql main) {
     private static final int MAX_DEPTH = 100;
 
     public static Script of(String typed) {
-        String text = (typed.startsWith("\uFEFF") ? typed.substring(1) : typed).replace("\r\n", "\n");
-        List<Sql> statements = split(text);
+        List<Sql> statements = Piece.split(typed).stream().map(Script::inFlinksSpelling).toList();
         if (statements.isEmpty()) {
             throw new Refusal(INVALID, "The statement holds no SQL.");
         }
@@ -34,43 +34,19 @@ public record Script(List<Sql> prelude, Sql main) {
         return new Script(statements.subList(0, last), statements.get(last));
     }
 
-    private static List<Sql> split(String text) {
-        List<Token> tokens = Token.scan(text);
-        var statements = new ArrayList<Sql>();
-        int line = 1;
-        int lineStart = 0;
-        int counted = 0;
-        int first = 0;
-        while (first < tokens.size()) {
-            int end = Token.endOfStatement(tokens, first);
-            for (; counted < tokens.get(first).start(); counted++) {
-                if (text.charAt(counted) == '\n') {
-                    line++;
-                    lineStart = counted + 1;
-                }
-            }
-            if (end > first) {
-                statements.add(inFlinksSpelling(text, tokens.subList(first, end), line, counted - lineStart + 1));
-            }
-            first = end + 1;
-        }
-        return statements;
-    }
-
     /** CMF says LIST for SHOW, and Flink's SQL client has a way of its own to open a statement set. */
-    private static Sql inFlinksSpelling(String text, List<Token> tokens, int line, int column) {
-        int start = tokens.get(0).start();
-        int kept = start;
+    private static Sql inFlinksSpelling(Piece piece) {
+        List<Token> tokens = piece.tokens();
+        int replaced = 0;
         String opening = "";
-        if (Token.follow(tokens, 0, "LIST")) {
+        if (piece.startsWith("LIST")) {
             opening = "SHOW";
-            kept = tokens.get(0).end();
-        } else if (Token.follow(tokens, 0, "BEGIN", "STATEMENT", "SET", ";")) {
+            replaced = tokens.get(0).text().length();
+        } else if (piece.startsWith("BEGIN STATEMENT SET ;")) {
             opening = "EXECUTE STATEMENT SET BEGIN ";
-            kept = tokens.get(3).end();
+            replaced = tokens.get(3).end() - tokens.get(0).start();
         }
-        int grownBy = opening.length() - (kept - start);
-        return new Sql(
-                opening + text.substring(kept, tokens.get(tokens.size() - 1).end()), line, column - grownBy);
+        int grownBy = opening.length() - replaced;
+        return new Sql(opening + piece.text().substring(replaced), piece.line(), piece.column() - grownBy);
     }
 }

@@ -1,6 +1,5 @@
-package dev.millrace.app.cli.sql;
+package dev.millrace.schemas.sql;
 
-import dev.millrace.schemas.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,8 +10,8 @@ import java.util.stream.Stream;
  * @param line where it starts, from 1
  * @param column where it starts, from 1
  */
-record Piece(String text, List<Token> tokens, int line, int column) {
-    static List<Piece> split(String typed) {
+public record Piece(String text, List<Token> tokens, int line, int column) {
+    public static List<Piece> split(String typed) {
         String text = typed.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
         List<Token> tokens = Token.scan(text);
         List<Piece> pieces = new ArrayList<>();
@@ -41,7 +40,7 @@ record Piece(String text, List<Token> tokens, int line, int column) {
     }
 
     /** Whether every statement of the text has its closing semicolon. */
-    static boolean isComplete(String text) {
+    public static boolean isComplete(String text) {
         List<Token> tokens = Token.scan(text);
         int first = 0;
         while (first < tokens.size()) {
@@ -51,16 +50,16 @@ record Piece(String text, List<Token> tokens, int line, int column) {
     }
 
     /** Whether it opens with any of the phrases. */
-    boolean startsWith(String... phrases) {
+    public boolean startsWith(String... phrases) {
         return Stream.of(phrases).anyMatch(phrase -> Token.follow(tokens, 0, phrase.split(" ", -1)));
     }
 
-    boolean isDdl() {
+    public boolean isDdl() {
         return startsWith("CREATE", "ALTER", "DROP");
     }
 
     /** Whether running it starts a job that writes. */
-    boolean inserts() {
+    public boolean inserts() {
         return !startsWith("EXPLAIN") && tokens.stream().anyMatch(token -> token.is("INSERT"));
     }
 }
