@@ -1,5 +1,6 @@
 package dev.millrace.api.http;
 
+import dev.millrace.commands.decide.Analysts;
 import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 
@@ -106,12 +107,8 @@ public final class LogAccess {
     @CanIgnoreReturnValue
     public Statement ownStatement(Exchange exchange) {
         Statement statement = statement(exchange);
-        if (!exchange.role().includes(Role.DEVELOPER)
-                && !(statement.getSpec().getQueriesOnly() && exchange.identity().is(statement.getSubmitter()))) {
-            throw new Refusal(
-                    FORBIDDEN,
-                    "Statement '%s' is not a query of yours, and an analyst can use only those. Submit your own."
-                            .formatted(statement.getName()));
+        if (!exchange.role().includes(Role.DEVELOPER)) {
+            Analysts.requireOwn(statement, exchange.identity().actor());
         }
         return statement;
     }

@@ -113,7 +113,7 @@ public final class StatementRoutes {
         exchange.reply(202, json(exchange).whole(log.statement(exchange)));
     }
 
-    /** Others skip the look-up, so that repeating a deletion still gets its first reply. */
+    /** Keeps an analyst's request from admission, which would compare it with a stranger's secrets. The decider checks again. */
     private void requireControl(Exchange exchange) {
         if (isAnalyst(exchange)) {
             log.ownStatement(exchange);

@@ -66,6 +66,10 @@ final class Draft {
         return command.getTimestamp();
     }
 
+    Actor sender() {
+        return command.getActor();
+    }
+
     History history() {
         return state.history(environment);
     }

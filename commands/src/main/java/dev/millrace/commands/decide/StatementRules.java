@@ -66,7 +66,7 @@ final class StatementRules {
     }
 
     static void update(Draft draft, UpdateStatement update) {
-        Statement old = draft.statements().require(update.getName());
+        Statement old = Analysts.controlled(draft, update.getName());
         StatementSpec was = old.getSpec();
         requireFixed(old, "SQL text", was.getSql(), update.getSql());
         requireFixed(old, "compute pool", was.getComputePoolName(), update.getComputePoolName());
@@ -100,7 +100,7 @@ final class StatementRules {
     }
 
     static void delete(Draft draft, DeleteStatement delete) {
-        remove(draft, draft.statements().require(delete.getName()), delete.getForce());
+        remove(draft, Analysts.controlled(draft, delete.getName()), delete.getForce());
     }
 
     /** A live statement keeps its name until its job is gone, unless forced. Either way the job is cancelled. */

@@ -1,5 +1,8 @@
 package dev.millrace.commands.decide;
 
+import dev.millrace.schemas.statement.StatementSpec;
+import dev.millrace.schemas.request.DeleteStatement;
+import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.commands.decide.Given.given;
 import static dev.millrace.schemas.command.ErrorCode.IN_USE;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
@@ -32,6 +35,25 @@ class AdministrationTest {
         given(ADA).when(ADA).thenNothingChanges();
         given(ADA).when(new RevokeRole("ada")).thenEvents("RoleRevoked");
         given().when(new RevokeRole("ada")).thenRefused(NOT_FOUND, "ada");
+    }
+
+    @Test
+    void anAnalystCannotChangeAStatementThatTookTheNameOfTheirOwn() {
+        Given log = given(ADA);
+        var query = Actions.submit("q", StatementSpec.newBuilder().setQueriesOnly(true));
+        var delete = new DeleteStatement("q", true);
+        log.when(byAda(log, query)).thenEvents("StatementSubmitted");
+        log.when(byAda(log, Actions.stopped("q", true))).thenEvents("StatementUpdated");
+
+        log.and(delete, query);
+
+        log.when(byAda(log, Actions.stopped("q", true))).thenRefused(FORBIDDEN, "not a query of yours");
+        log.when(byAda(log, delete)).thenRefused(FORBIDDEN, "not a query of yours");
+
+        AdmittedCommand promotion = log.command(new GrantRole(new Grant("ada", GrantedRole.ADMIN)));
+        promotion.setEnvironment(ObjectRefs.INSTALLATION);
+        log.when(promotion).thenEvents("RoleGranted");
+        log.when(byAda(log, delete)).thenEvents("PhaseChanged", "StatementDeleted");
     }
 
     @Test
@@ -76,5 +98,11 @@ class AdministrationTest {
         Senders.check(producer, Actions.submit("s"), log.state);
         assertThatThrownBy(() -> Senders.check(producer, new DeleteEnvironment(true), log.state))
                 .hasMessageContaining("needs an admin");
+    }
+
+    private static AdmittedCommand byAda(Given log, Object action) {
+        AdmittedCommand command = log.command(action);
+        command.setActor(new Actor("ada", Origin.HTTP, true));
+        return command;
     }
 }

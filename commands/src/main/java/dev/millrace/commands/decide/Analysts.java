@@ -1,0 +1,46 @@
+package dev.millrace.commands.decide;
+
+import dev.millrace.schemas.catalog.Origin;
+import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
+
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.catalog.Actor;
+import dev.millrace.schemas.catalog.Grant;
+import dev.millrace.schemas.catalog.GrantedRole;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.statement.Statement;
+
+/** Which statements those below the developer role may change, and read the data of. */
+public final class Analysts {
+    private Analysts() {}
+
+    /** The whole actor must match: a direct producer can claim any name. */
+    public static void requireOwn(Statement statement, Actor analyst) {
+        if (!statement.getSpec().getQueriesOnly() || !statement.getSubmitter().equals(analyst)) {
+            throw new Refusal(
+                    FORBIDDEN,
+                    "Statement '%s' is not a query of yours, and an analyst can use only those. Submit your own."
+                            .formatted(statement.getName()));
+        }
+    }
+
+    /** The statement of that name, if the sender may change it. The name may have passed on since the API looked. */
+    static Statement controlled(Draft draft, String name) {
+        Statement statement = draft.statements().require(name);
+        if (sentByAnalyst(draft)) {
+            requireOwn(statement, draft.sender());
+        }
+        return statement;
+    }
+
+    private static boolean sentByAnalyst(Draft draft) {
+        ObjectRef grant = ObjectRefs.grant(draft.sender().getPrincipal());
+        return draft.sender().getOrigin() == Origin.HTTP && draft.sender().getVerified()
+                && draft.catalog()
+                        .find(grant, Grant.class)
+                        .filter(found -> found.getRole().compareTo(GrantedRole.DEVELOPER) < 0)
+                        .isPresent()
+                && !draft.history().installation().latest().has(grant);
+    }
+}
