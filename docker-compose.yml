@@ -14,7 +14,7 @@ x-flink: &flink
       s3.endpoint: http://s3:9000
       s3.path.style.access: true
       s3.access-key: millrace
-      s3.secret-key: ${S3_SECRET_KEY}
+      s3.secret-key: ${S3_SECRET_KEY:?Put it in .env, as docs/operations.md shows}
       security.delegation.tokens.enabled: false
 
 services:

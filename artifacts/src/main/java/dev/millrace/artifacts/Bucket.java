@@ -33,7 +33,7 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 final class Bucket {
     private static final Pattern LOCATION = Pattern.compile("s3://([\\w.-]+)(?:/+(.*?)/*)?");
 
-    /** Two attempts end within the time that a compile may take, so a silent store is not taken for a hung function. */
+    /** Short, because a planner waits while a JAR is fetched for it. */
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(7);
 
     private static final long SLOWEST_BYTES_PER_SECOND = 256 << 10;

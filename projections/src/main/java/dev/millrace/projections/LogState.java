@@ -87,25 +87,30 @@ public final class LogState {
 
     /** Folds a record of the catalog-events topic. {@code place} names it, should it be bad. */
     public void foldCatalogEvent(String key, byte @Nullable [] record, String place) {
-        String environment = Keys.environmentOf(key);
-        foldOrHalt(stores.catalog(), environment, place, () -> {
-            if (record == null) {
-                throw new BrokenLogException("it is a tombstone, and catalog events are never removed");
-            }
-            history(environment).append(Wire.CATALOG_EVENT.decode(record), record);
-        });
+        foldOrHalt(stores.catalog(), Keys.environmentOf(key), place, () -> applyCatalogEvent(key, record));
     }
 
     /** Folds a record of the statement-events topic. {@code place} names it, should it be bad. */
     public void foldStatementEvent(String key, byte @Nullable [] record, String place) {
-        String environment = Keys.environmentOf(key);
-        foldOrHalt(stores.statements(), environment, place, () -> {
-            if (record == null) {
-                statements(environment).purge(Keys.uidOf(key));
-            } else {
-                statements(environment).append(Wire.STATEMENT_EVENT.decode(record));
-            }
-        });
+        foldOrHalt(stores.statements(), Keys.environmentOf(key), place, () -> applyStatementEvent(key, record));
+    }
+
+    /** Where {@link #foldCatalogEvent} halts, this throws and changes nothing. */
+    public void applyCatalogEvent(String key, byte @Nullable [] record) {
+        if (record == null) {
+            throw new BrokenLogException("it is a tombstone, and catalog events are never removed");
+        }
+        history(Keys.environmentOf(key)).append(Wire.CATALOG_EVENT.decode(record), record);
+    }
+
+    /** Where {@link #foldStatementEvent} halts, this throws and changes nothing. */
+    public void applyStatementEvent(String key, byte @Nullable [] record) {
+        Statements statements = statements(Keys.environmentOf(key));
+        if (record == null) {
+            statements.purge(Keys.uidOf(key));
+        } else {
+            statements.append(Wire.STATEMENT_EVENT.decode(record));
+        }
     }
 
     /** Skipping a bad event would fork the state, so nothing after it is folded either. */

@@ -102,6 +102,11 @@ public final class Projections implements AutoCloseable {
         return streams.state() == KafkaStreams.State.RUNNING;
     }
 
+    /** Whether the stores have stopped following the log for good, as they do when their disk fails. */
+    public boolean hasFailed() {
+        return streams.state() == KafkaStreams.State.ERROR;
+    }
+
     public Topics topics() {
         return log.topics();
     }

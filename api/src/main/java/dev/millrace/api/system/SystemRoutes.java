@@ -1,5 +1,8 @@
 package dev.millrace.api.system;
 
+import dev.millrace.schemas.command.ErrorCode;
+import dev.millrace.schemas.Refusal;
+import java.util.function.BooleanSupplier;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.millrace.api.http.Exchange;
@@ -15,8 +18,16 @@ import java.util.Properties;
 public final class SystemRoutes {
     private SystemRoutes() {}
 
-    public static void addTo(Routes routes) {
-        routes.get(Routes.LIVENESS, Role.PUBLIC, SystemRoutes::up);
+    /** {@code failed} says that only a restart helps, which a failing liveness check asks for. */
+    public static void addTo(Routes routes, BooleanSupplier failed) {
+        routes.get(Routes.LIVENESS, Role.PUBLIC, exchange -> {
+            if (failed.getAsBoolean()) {
+                throw new Refusal(
+                        ErrorCode.UNAVAILABLE,
+                        "This instance has stopped following the log. Check its disk and logs/millrace.log, and restart it.");
+            }
+            up(exchange);
+        });
         routes.get("/health/ready", Role.PUBLIC, SystemRoutes::up);
         routes.get("/openapi.yaml", Role.PUBLIC, SystemRoutes::description);
         routes.get(Routes.BASE + "/system-information", Role.SIGNED_IN, SystemRoutes::information);

@@ -71,6 +71,7 @@ public final class RestoreCommand implements Callable<Integer> {
                     "Restored %s.%n",
                     Archive.describe(
                             catalogEvents, statementEvents, source.blobDigests().size()));
+            writer.warnings().forEach(System.out::println);
             stopped.forEach(name -> System.out.printf(
                     "Statement %s was live, and is stopped. Resume it once its old job has ended and its checkpoints are in place.%n",
                     name));

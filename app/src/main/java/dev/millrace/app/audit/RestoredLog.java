@@ -1,5 +1,13 @@
 package dev.millrace.app.audit;
 
+import dev.millrace.schemas.MalformedRecordException;
+import dev.millrace.projections.store.BrokenLogException;
+import dev.millrace.projections.log.Integrity;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import com.google.common.util.concurrent.Futures;
+import java.util.function.BiConsumer;
+import java.util.LinkedHashMap;
+import java.util.concurrent.Future;
 import dev.millrace.commands.Caller;
 import dev.millrace.commands.decide.Decider;
 import dev.millrace.commands.decide.Decision;
@@ -27,11 +35,15 @@ final class RestoredLog implements AutoCloseable {
     /** The most that a broker allows by default. */
     private static final Duration TRANSACTION_LIMIT = Duration.ofMinutes(15);
 
-    private static final String PLACE = "its place in the archive";
+    /** An event that cannot be applied. Its place is known once it has been written. */
+    private record Fault(String key, String cause, Future<RecordMetadata> written) {}
 
     private final Log log;
     private final KafkaProducer<String, byte[]> producer;
     private final LogState state = new LogState(new Stores(new PresentStore(), new MemoryStore(), new MemoryStore()));
+
+    /** The first of each environment in each topic, which is where a server will halt. */
+    private final Map<List<String>, Fault> faults = new LinkedHashMap<>();
 
     RestoredLog(Log log) {
         this.log = log;
@@ -49,13 +61,11 @@ final class RestoredLog implements AutoCloseable {
     }
 
     void addCatalogEvent(String key, byte @Nullable [] record) {
-        state.foldCatalogEvent(key, record, PLACE);
-        send(log.topics().catalogEvents(), key, record);
+        add(log.topics().catalogEvents(), key, record, state::applyCatalogEvent);
     }
 
     void addStatementEvent(String key, byte @Nullable [] record) {
-        state.foldStatementEvent(key, record, PLACE);
-        send(log.topics().statementEvents(), key, record);
+        add(log.topics().statementEvents(), key, record, state::applyStatementEvent);
     }
 
     /**
@@ -76,6 +86,11 @@ final class RestoredLog implements AutoCloseable {
 
     void commit() {
         producer.commitTransaction();
+    }
+
+    /** After the commit: a sentence or two on each event that will make its environment read-only. */
+    List<String> warnings() {
+        return faults.values().stream().map(RestoredLog::describe).toList();
     }
 
     /** Aborts the transaction unless it was committed. */
@@ -104,8 +119,24 @@ final class RestoredLog implements AutoCloseable {
         return !decision.statementEvents().isEmpty();
     }
 
-    /** A failure surfaces at the commit. */
-    private void send(String topic, String key, byte @Nullable [] value) {
-        var unused = producer.send(new ProducerRecord<>(topic, log.partitionOf(Keys.environmentOf(key)), key, value));
+    /** A bad event is copied but not folded, so that statements are stopped also for a server that comes to skip it. */
+    private void add(String topic, String key, byte @Nullable [] value, BiConsumer<String, byte @Nullable []> fold) {
+        String environment = Keys.environmentOf(key);
+        // A failure to write surfaces at the commit.
+        var written = producer.send(new ProducerRecord<>(topic, log.partitionOf(environment), key, value));
+        try {
+            fold.accept(key, value);
+        } catch (BrokenLogException | MalformedRecordException e) {
+            faults.putIfAbsent(List.of(topic, environment), new Fault(key, String.valueOf(e.getMessage()), written));
+        }
+    }
+
+    private static String describe(Fault fault) {
+        RecordMetadata written = Futures.getUnchecked(fault.written());
+        return "The event with key '%s' cannot be applied, so its environment will be read-only: %s. If a stranger wrote it, start with --skip-event %s; otherwise restore an earlier backup."
+                .formatted(
+                        Installation.printable(fault.key()),
+                        fault.cause(),
+                        Integrity.place(written.topic(), written.partition(), written.offset()));
     }
 }

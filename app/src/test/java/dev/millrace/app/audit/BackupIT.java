@@ -1,5 +1,16 @@
 package dev.millrace.app.audit;
 
+import dev.millrace.app.harness.Cli;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.app.serve.DataFolder;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,6 +56,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damage is done to copies: the log of one small server, restored under other topic prefixes on the shared broker. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BackupIT {
     @TempDir
     static Path folder;
@@ -54,9 +66,11 @@ class BackupIT {
     private static Submitted insert;
     private static Path archive;
     private static String verified;
+    private static JsonNode history;
 
     private final String prefix = Env.uniqueName("copy") + ".";
     private final Path blobs = folder.resolve(prefix);
+    private String restored;
 
     @BeforeAll
     static void backUpARunningServer() {
@@ -67,6 +81,7 @@ class BackupIT {
         env.rows("CREATE TABLE sink (s STRING) WITH ('connector'='blackhole')");
         insert = env.submit("INSERT INTO sink SELECT tag(s) FROM ticks");
         insert.reach("RUNNING");
+        history = env.http().get("/history");
         archive = folder.resolve("backup.zip");
         assertThat(Cli.inProcess("backup", archive, "--data-dir", origin.dataFolder())
                         .ok())
@@ -82,15 +97,41 @@ class BackupIT {
     }
 
     @Test
-    void aServerStartsOnARestoredFolderWithItsLiveStatementsStopped() throws IOException {
-        JsonNode history = env.http().get("/history");
-        assertThat(Cli.inProcess("restore", archive, "--data-dir", origin.dataFolder())
-                        .failure())
-                .contains("is running");
+    void aRunningServersFolderTakesNoRestore() {
+        assertThat(Cli.inProcess("restore", archive, "--data-dir", origin.dataFolder()).failure()).contains("is running");
+    }
+
+    /** A limit on the size of its files makes the server's writes fail midway, as a full disk does, with no privileges. */
+    @Order(Order.DEFAULT + 1)
+    @EnabledOnOs(OS.LINUX)
+    @Test
+    void aDiskThatFillsLosesNothingThatWasAcknowledged() throws IOException {
+        Env writer = origin.newEnvironment();
+        Path events = DataFolder.kafkaIn(origin.dataFolder()).resolve("millrace.catalog-events-0/00000000000000000000.log");
+        Map<String, Object> spec = Map.of("type", "SHARED", "clusterSpec", Map.of("image", "x".repeat(20_000)));
+        Cli.run(List.of("prlimit", "--pid=" + origin.pid(), "--fsize=" + (Files.size(events) + 200_000))).ok();
+
+        var acknowledged = new AtomicInteger(2);
+        assertThatThrownBy(() -> {
+            while (acknowledged.get() < 50) {
+                writer.http().call("POST", "/compute-pools", Env.resource("ComputePool", "p" + acknowledged, spec)).ok();
+                acknowledged.incrementAndGet();
+            }
+        });
+        Wait.until("the server's last words", () -> origin.output().contains("The embedded broker cannot go on"));
         origin.kill();
-        assertThat(Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder())
-                        .ok())
-                .contains(head(), "No server was asked");
+
+        assertThat(acknowledged).hasValueGreaterThan(2);
+        assertThat(Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder()).ok())
+                .contains(head(), "No server was asked")
+                // The request that got no answer may have taken effect.
+                .containsPattern("%s:(%d|%d):".formatted(writer.name(), acknowledged.get(), acknowledged.get() + 1));
+    }
+
+    @Order(Order.DEFAULT + 2)
+    @Test
+    void aServerStartsOnARestoredFolderWithItsLiveStatementsStopped() throws IOException {
+        origin.kill();
         Path key = Files.move(origin.dataFolder().resolve("secret.key"), folder.resolve("secret.key"));
         MoreFiles.deleteRecursively(origin.dataFolder());
 
@@ -118,7 +159,9 @@ class BackupIT {
     void verifyCatchesAChangedEvent() throws IOException {
         restoreWith(events -> events.computeIfPresent(key(3), BackupIT::byMallory));
 
-        assertThat(onCopy("audit", "verify").failure()).contains(key(4), "revision 3, which must have changed");
+        String failure = onCopy("audit", "verify").failure();
+        assertThat(failure).contains(key(4), "revision 3, which must have changed");
+        assertThat(restored).contains(key(4), "--skip-event " + placeIn(failure) + ";", insert.name() + "' of");
         assertThat(onCopy("audit", "replay", "-e", env.name(), "--revision", 2).ok())
                 .contains("COMPUTE_POOL");
     }
@@ -146,7 +189,7 @@ class BackupIT {
         String failure = onCopy("audit", "verify").failure();
         assertThat(failure).contains("revision 6 a second time");
 
-        String place = failure.replaceFirst("(?s).* at (\\S+) is wrong.*", "$1");
+        String place = placeIn(failure);
         try (Log log = Log.open(new LogSettings(
                 Map.of("bootstrap.servers", ServerProcess.shared().bootstrapServers()),
                 new Topics(prefix),
@@ -249,7 +292,7 @@ class BackupIT {
             out.addBlob(in.blobDigests().get(0), Files.write(folder.resolve("tag.jar"), Jars.tag("one")));
             out.finish(1);
         }
-        onCopy("restore", edited).ok();
+        restored = onCopy("restore", edited).ok();
         return catalog;
     }
 
@@ -274,6 +317,10 @@ class BackupIT {
         CatalogEvent event = Replay.decode(key, record);
         event.getActor().setPrincipal("mallory");
         return Wire.CATALOG_EVENT.encode(event);
+    }
+
+    private static String placeIn(String failure) {
+        return failure.replaceFirst("(?s).* at (\\S+) is wrong.*", "$1");
     }
 
     private static String key(int revision) {

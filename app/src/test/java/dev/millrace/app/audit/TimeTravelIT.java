@@ -1,5 +1,6 @@
 package dev.millrace.app.audit;
 
+import dev.millrace.app.harness.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

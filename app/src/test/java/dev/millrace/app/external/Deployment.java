@@ -72,7 +72,11 @@ final class Deployment implements AutoCloseable {
     }
 
     Admin kafka(String password) throws InterruptedException {
-        return KafkaCluster.connect(Map.of(
+        return KafkaCluster.connect(kafkaLogin(password));
+    }
+
+    Map<String, String> kafkaLogin(String password) {
+        return Map.of(
                 "bootstrap.servers",
                 "127.0.0.1:" + parts.saslPort,
                 "security.protocol",
@@ -80,7 +84,7 @@ final class Deployment implements AutoCloseable {
                 "sasl.mechanism",
                 "PLAIN",
                 "sasl.jaas.config",
-                ExternalParts.jaas(password)));
+                ExternalParts.jaas(password));
     }
 
     List<String> objects(String prefix) {

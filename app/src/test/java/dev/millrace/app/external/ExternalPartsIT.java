@@ -1,5 +1,20 @@
 package dev.millrace.app.external;
 
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import dev.millrace.schemas.request.Labelling;
+import dev.millrace.schemas.request.LabelArtifact;
+import dev.millrace.schemas.command.Command;
+import dev.millrace.schemas.Wire;
+import dev.millrace.app.harness.Cli;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.collect.ObjectArrays;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Pattern;
+import java.util.HashMap;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -149,12 +164,45 @@ class ExternalPartsIT {
                         flink -> assertThat(flink).contains("/mistaken) does not answer as Flink does"));
     }
 
+    /** The listener takes no client without a login, so this covers those that no other test needs. */
+    @Order(2)
+    @Test
+    void theLoginReachesTheReaderOfCommandsAndTheMetrics() {
+        var command = new Command("direct", env.name(), "ci", null, new LabelArtifact("tag.jar", new Labelling(Map.of("by", "ci"), null)));
+        try (var producer = new KafkaProducer<>(
+                new HashMap<String, Object>(deployment.kafkaLogin(ExternalParts.KAFKA_PASSWORD)),
+                new StringSerializer(),
+                new ByteArraySerializer())) {
+            Futures.getUnchecked(producer.send(new ProducerRecord<>("acme.commands", env.name(), Wire.COMMAND.encode(command))));
+        }
+
+        assertThat(env.http().get("/commands/direct?wait=30000").path("accepted").asBoolean()).isTrue();
+        Wait.until(
+                "a lag that is a number",
+                () -> server.http().call("GET", "/metrics", null).text(),
+                Pattern.compile("millrace_lag_records\\S+ \\d").asPredicate());
+    }
+
+    @Order(2)
+    @Test
+    void aBackupGoesFromOneStoreAndLogToAnother() throws IOException {
+        Path archive = deployment.folder.resolve("backup.zip");
+        String heads = tool("acme.", "blobs", "audit", "verify");
+
+        assertThat(tool("acme.", "blobs", "backup", archive)).contains("1 blobs");
+        tool("copy.", "copy", "restore", archive);
+
+        assertThat(deployment.objects("copy/")).containsExactly("copy/" + digestOf(Jars.tag("s3")));
+        assertThat(tool("copy.", "copy", "audit", "verify")).contains(env.name()).isEqualTo(heads);
+    }
+
     @Order(3)
     @Test
-    void whileTheStoreIsDownUploadsAreRefusedAndStatementsWait() throws IOException {
+    void whileTheStoreIsDownUploadsAreRefusedStatementsWaitAndNothingIsLost() throws IOException {
         env.table("words", "s STRING", "x");
         Files.delete(server.dataFolder().resolve("scratch/blobs/" + digestOf(Jars.tag("s3"))));
         byte[] next = Jars.tag("next");
+        JsonNode history = env.http().get("/history");
         deployment.parts.stopStore();
 
         assertThat(env.send("POST", "next.jar", next).error(503)).contains("The blob store s3://millrace/blobs/");
@@ -165,6 +213,8 @@ class ExternalPartsIT {
         deployment.restartStore();
 
         assertThat(query.join()).containsExactly("x-s3");
+        assertThat(env.http().get("/history")).isEqualTo(history);
+        assertThat(env.http().call("GET", "/artifacts/tag.jar/content", null).response().body()).isEqualTo(Jars.tag("s3"));
         assertThat(env.send("POST", "next.jar", next).ok().at("/status/version").asInt())
                 .isEqualTo(1);
     }
@@ -220,6 +270,23 @@ class ExternalPartsIT {
                     .contains("nearly full");
             assertThat(api.children("PoolMain")).isEmpty();
         }
+    }
+
+    private static String tool(String topicPrefix, String blobPrefix, Object... command) throws IOException {
+        Path login = Files.write(
+                deployment.folder.resolve("client.properties"),
+                deployment.kafkaLogin(ExternalParts.KAFKA_PASSWORD).entrySet().stream().map(Object::toString).toList());
+        Object[] flags = {
+            "--bootstrap-server=127.0.0.1:" + deployment.parts.saslPort,
+            "--command-config=" + login,
+            "--topic-prefix=" + topicPrefix,
+            "--blob-store=s3://millrace/" + blobPrefix,
+            "--s3.endpoint=" + deployment.parts.storeUrl,
+            "--s3.region=us-east-1",
+            "--s3.access-key=" + ExternalParts.ACCESS_KEY,
+            "--s3.secret-key=" + ExternalParts.SECRET_KEY
+        };
+        return Cli.inProcess(ObjectArrays.concat(command, flags, Object.class)).ok();
     }
 
     private static Topic topic() {

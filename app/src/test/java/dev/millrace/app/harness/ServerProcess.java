@@ -112,6 +112,10 @@ public final class ServerProcess implements AutoCloseable {
                 .toList();
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     /** Later calls carry this token. */
     public void signIn(String token) {
         http = http.as(token);

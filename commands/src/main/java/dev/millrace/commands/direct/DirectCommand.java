@@ -1,5 +1,14 @@
 package dev.millrace.commands.direct;
 
+import dev.millrace.schemas.request.DeleteSavepoint;
+import dev.millrace.schemas.request.DeleteStatement;
+import dev.millrace.schemas.request.DropObject;
+import dev.millrace.schemas.request.DeleteArtifact;
+import dev.millrace.schemas.request.DeleteComputePool;
+import dev.millrace.schemas.request.DeleteEnvironment;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.artifacts.DiskReserve;
+import java.util.Set;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.TOO_LARGE;
 
@@ -34,6 +43,16 @@ record DirectCommand(String environment, Caller caller, SpecificRecord request) 
     private static final String UNKNOWN_PRINCIPAL = "unknown";
     private static final int LONGEST_PRINCIPAL = 200;
 
+    /** Deleting stays possible: it stops jobs and frees space. */
+    private static final Set<Class<?>> NEED_NO_SPACE = Set.of(
+            RefusedRequest.class,
+            DeleteEnvironment.class,
+            DeleteComputePool.class,
+            DeleteArtifact.class,
+            DropObject.class,
+            DeleteStatement.class,
+            DeleteSavepoint.class);
+
     /** No message quotes the record: it may hold anything, and replies are read by others. */
     static DirectCommand read(ConsumerRecord<String, byte[]> record, Predicate<String> isKnownEnvironment) {
         if (record.value() != null && record.value().length > Wire.MAX_RECORD_BYTES) {
@@ -55,6 +74,18 @@ record DirectCommand(String environment, Caller caller, SpecificRecord request) 
                             INVALID,
                             "The record at %s is not a command: %s. Write it with an Avro serializer that has Millrace as its schema registry."
                                     .formatted(place(record), e.getMessage())));
+        }
+    }
+
+    /** Refused, as over HTTP, if the disk is down to its reserve. */
+    DirectCommand within(DiskReserve disk) {
+        try {
+            if (!NEED_NO_SPACE.contains(request.getClass())) {
+                disk.require();
+            }
+            return this;
+        } catch (Refusal full) {
+            return new DirectCommand(environment, caller, new RefusedRequest(requestType(), full.problem()));
         }
     }
 

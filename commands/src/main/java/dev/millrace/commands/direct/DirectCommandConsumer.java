@@ -1,5 +1,6 @@
 package dev.millrace.commands.direct;
 
+import dev.millrace.artifacts.DiskReserve;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.millrace.commands.CommandGateway;
 import dev.millrace.projections.LogState;
@@ -32,13 +33,15 @@ public final class DirectCommandConsumer implements AutoCloseable {
 
     private final Log log;
     private final LogState state;
+    private final DiskReserve disk;
     private final Lines lines;
     private final Backlog backlog = new Backlog();
     private final Thread reader = new Thread(this::run, "direct-commands");
 
-    public DirectCommandConsumer(Log log, LogState state, CommandGateway gateway) {
+    public DirectCommandConsumer(Log log, LogState state, CommandGateway gateway, DiskReserve disk) {
         this.log = log;
         this.state = state;
+        this.disk = disk;
         this.lines = new Lines(new Answerer(gateway, state));
     }
 
@@ -109,6 +112,6 @@ public final class DirectCommandConsumer implements AutoCloseable {
                 DirectCommand.read(record, name -> state.history(name).revision() > 0);
         Runnable answered = backlog.add(
                 new TopicPartition(record.topic(), record.partition()), record.offset(), record.serializedValueSize());
-        lines.add(command, answered);
+        lines.add(command.within(disk), answered);
     }
 }

@@ -1,5 +1,9 @@
 package dev.millrace.commands.direct;
 
+import dev.millrace.schemas.command.ErrorCode;
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import dev.millrace.artifacts.DiskReserve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -100,6 +104,19 @@ class DirectCommandTest {
         assertThat(read.environment()).isEqualTo(environment);
         assertThat(((RefusedRequest) read.request()).getProblem().getMessage()).contains(cause, "offset 17");
         assertThat(read.toString()).doesNotContainIgnoringCase("marker");
+    }
+
+    @Test
+    void aDiskThatIsDownToItsReserveTakesOnlyDeletions(@TempDir Path folder) {
+        var full = new DiskReserve(folder, Long.MAX_VALUE);
+        DirectCommand submit = read("prod", command("c1", "prod", submit("SELECT 1", Map.of())));
+        DirectCommand drop = read("prod", command("c2", "prod", DROP));
+
+        assertThat((RefusedRequest) submit.within(full).request())
+                .returns("SubmitStatement", RefusedRequest::getRequestType)
+                .returns(ErrorCode.NO_SPACE, refused -> refused.getProblem().getCode());
+        assertThat(drop.within(full)).isEqualTo(drop);
+        assertThat(submit.within(new DiskReserve(folder, 0))).isEqualTo(submit);
     }
 
     @Test

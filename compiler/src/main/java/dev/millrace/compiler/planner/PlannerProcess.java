@@ -40,9 +40,10 @@ final class PlannerProcess implements AutoCloseable {
      */
     SpecificRecord call(SpecificRecord request, Channel.Handler callersCatalog, Duration limit)
             throws IOException, TimeoutException, InterruptedException {
-        catalog = callersCatalog;
+        var clock = new CompileClock(callersCatalog);
+        catalog = clock;
         try {
-            return child.channel().call(request).get(limit.toNanos(), TimeUnit.NANOSECONDS);
+            return clock.await(child.channel().call(request), limit);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RemoteFailure failure) {
                 throw failure;

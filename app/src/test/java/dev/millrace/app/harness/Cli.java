@@ -1,11 +1,9 @@
-package dev.millrace.app.audit;
+package dev.millrace.app.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.app.Main;
-import dev.millrace.app.harness.ServerProcess;
-import dev.millrace.app.harness.Wait;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -18,14 +16,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A run of the {@code millrace} command, or of an example. */
-record Cli(int exitCode, String out, String err) {
+public record Cli(int exitCode, String out, String err) {
 
-    static Cli millrace(Object... arguments) {
+    public static Cli millrace(Object... arguments) {
         return run(ServerProcess.command(
                 Arrays.stream(arguments).map(String::valueOf).toList()));
     }
 
-    static Cli run(List<String> command) {
+    public static Cli run(List<String> command) {
         try {
             Path out = Files.createTempFile("cli", ".out");
             Path err = Files.createTempFile("cli", ".err");
@@ -47,7 +45,7 @@ record Cli(int exitCode, String out, String err) {
     }
 
     /** The same command without the cost of a JVM. Tests run one at a time, so it may borrow standard output. */
-    static Cli inProcess(Object... arguments) {
+    public static Cli inProcess(Object... arguments) {
         var out = new ByteArrayOutputStream();
         var err = new StringWriter();
         PrintStream original = System.out;
@@ -62,12 +60,12 @@ record Cli(int exitCode, String out, String err) {
         }
     }
 
-    String ok() {
+    public String ok() {
         assertThat(exitCode).as(err).isZero();
         return out;
     }
 
-    String failure() {
+    public String failure() {
         assertThat(exitCode).as(out + err).isEqualTo(1);
         assertThat(err).startsWith("millrace: ").hasLineCount(1);
         return err;
