@@ -109,6 +109,7 @@
               <testIncludes>
                 <include>dev/millrace/engine/sink/*.java</include>
                 <include>dev/millrace/engine/state/*.java</include>
+                <include>dev/millrace/engine/task/*.java</include>
               </testIncludes>
               <outputDirectory>${project.build.directory}/sink-classes</outputDirectory>
             </configuration>
@@ -144,6 +145,7 @@
               <excludes>
                 <exclude>dev/millrace/engine/sink/**</exclude>
                 <exclude>dev/millrace/engine/state/**</exclude>
+                <exclude>dev/millrace/engine/task/**</exclude>
               </excludes>
             </configuration>
           </execution>

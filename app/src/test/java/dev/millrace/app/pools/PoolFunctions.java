@@ -4,6 +4,14 @@ import dev.millrace.testkit.TestJar;
 
 /** The functions that the pool tests call. */
 final class PoolFunctions {
+    private static final String CYCLE = """
+            static Exception cycle() {
+              var egg = new IllegalStateException("egg");
+              var hen = new Exception("hen", egg);
+              egg.initCause(hen);
+              return hen;
+            }""";
+
     private PoolFunctions() {}
 
     static TestJar jar() {
@@ -11,6 +19,12 @@ final class PoolFunctions {
                 .example(
                         scalar("Counts", "static long calls;", "return ++calls;"),
                         scalar("Throws", "", "throw new IllegalStateException(\"no row \" + i, new Error(\"why\"));"),
+                        scalar("Circles", CYCLE, "throw cycle();"),
+                        """
+                        public class CirclesLater extends AsyncScalarFunction {
+                          public void eval(CompletableFuture<Long> result, Long i) { result.completeExceptionally(Circles.cycle()); }
+                        }""",
+                        scalar("Interrupts", "", "Thread.currentThread().interrupt(); return i;"),
                         scalar("Exits", "", "Runtime.getRuntime().halt(9); return i;"),
                         scalar("Hoards", "", """
                                 List<byte[]> all = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.millrace.app.pools;
 
+import java.nio.file.Files;
 import static dev.millrace.app.pools.PoolRig.LOCAL;
 import static dev.millrace.app.pools.PoolRig.PATIENCE;
 import static dev.millrace.app.pools.PoolRig.function;
@@ -100,6 +101,16 @@ class PoolsIT {
         }
 
         @Test
+        void aFailureWhoseCausesFormACycleEndsItsJob() {
+            try (Job job = rig.submit(pool(), THREE + function("Circles") + SELECT)) {
+                JobReport report = job.reaches(FAILED);
+
+                assertThat(firstLine(report)).startsWith("java.lang.Exception: hen at com.example.Circles.");
+                assertThat(report.getException().getMessage()).contains("Caused by: java.lang.IllegalStateException: egg");
+            }
+        }
+
+        @Test
         void anInsertStopsWithASavepointThatOnlyCompatibleCodeRestores() {
             String savepoint;
             PlannedJob plan = rig.plan(ENDLESS + function("Sum") + INSERT, 1);
@@ -186,6 +197,23 @@ class PoolsIT {
                     assertThat(report.getState()).isEqualTo(RESTARTING);
                     return report.getRestarts() >= 3;
                 });
+            }
+        }
+
+        @Test
+        void anAsynchronousFailureWhoseCausesFormACycleEndsItsJob() {
+            String once = "SET 'table.exec.async-scalar.retry-strategy' = 'NO_RETRY';";
+            try (Job job = rig.submit(LOCAL, once + THREE + function("CirclesLater") + SELECT)) {
+                assertThat(firstLine(job.reaches(FAILED))).startsWith("java.lang.Exception: hen");
+            }
+        }
+
+        @Test
+        void aFunctionThatInterruptsItsThreadIsToldSo() throws IOException {
+            String file = "CREATE TEMPORARY TABLE n (i BIGINT) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s');"
+                    .formatted(Files.writeString(folder.resolve("one.csv"), "1\n").toUri());
+            try (Job job = rig.submit(LOCAL, file + function("Interrupts") + SELECT)) {
+                assertThat(firstLine(job.reaches(FAILED))).contains("InterruptedException", "interrupted the thread");
             }
         }
 
@@ -310,7 +338,14 @@ class PoolsIT {
         }
 
         @Test
-        void aSilentClusterIsUnreachableAndOneThatForgotAJobStillHasItsCheckpoint() throws IOException {
+        void aSilentClusterIsUnreachableAndOneThatForgotItsJobsStillShowsHowFarTheyGot() throws IOException {
+            List<Job> finished = Stream.of(THREE + function("Sum") + INSERT, twoSinksInBatchMode())
+                    .map(sql -> rig.submit(pool(), sql))
+                    .toList();
+            for (Job job : finished) {
+                job.reaches(FINISHED);
+                job.close();
+            }
             try (Job job = rig.submit(pool(), ENDLESS + function("Sum") + INSERT)) {
                 job.reaches(JobReport::getCheckpointed);
 
@@ -321,12 +356,23 @@ class PoolsIT {
                 flink.start();
 
                 job.reaches(ABSENT);
+                assertThat(finished).allMatch(forgotten -> forgotten.cluster.observe(forgotten.ref).getState() == FINISHED);
+                assertThat(folder.resolve("batch")).isDirectoryContaining("glob:**/part-*");
                 assertThat(job.cluster.newestState(job.ref).orElseThrow().getPath())
                         .contains("/chk-");
                 job.cluster.discardCheckpoints(job.ref);
                 assertThat(job.cluster.newestState(job.ref)).isEmpty();
                 flink.awaitReady();
             }
+        }
+
+        private String twoSinksInBatchMode() {
+            return """
+                    SET 'execution.runtime-mode' = 'BATCH';
+                    CREATE TEMPORARY TABLE nowhere (i INT) WITH ('connector' = 'blackhole');
+                    CREATE TEMPORARY TABLE files (i INT) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s');
+                    EXECUTE STATEMENT SET BEGIN INSERT INTO nowhere VALUES (1); INSERT INTO files VALUES (2); END
+                    """.formatted(folder.resolve("batch").toUri());
         }
     }
 }

@@ -50,6 +50,13 @@ record RunEnding(RunEnd end, boolean savepoint, String detail) {
         } else if (Step.mustEnd(statement)) {
             return of(RunOutcome.SUSPENDED, saved, whereStateIs(statement, saved));
         }
+        if (saved.isEmpty() && Lifecycle.currentRun(statement).getCheckpointed()) {
+            return of(
+                    RunOutcome.FAILED,
+                    saved,
+                    whyGone(job)
+                            + " Its checkpoints are gone too, and starting over would write rows twice. Check what it has written, and submit it again.");
+        }
         return of(RunOutcome.LOST, saved, whyGone(job));
     }
 

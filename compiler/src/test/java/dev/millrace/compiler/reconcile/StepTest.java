@@ -103,6 +103,17 @@ class StepTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"false, LOST", "true, FAILED"})
+    void aLostInsertThatLeftNoStateStartsOverOnlyIfItNeverHadAny(boolean checkpointed, RunOutcome expected) {
+        Statement statement = statement(Execution.INSERT);
+        statement.getRuns().get(0).setCheckpointed(checkpointed);
+
+        RunEnding ending = RunEnding.ofInsert(statement, job(JobState.ABSENT), Optional.empty());
+
+        assertThat(ending.end().getOutcome()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
     @CsvSource({"RESUMED, true", "REDEPLOYED, false", "SUBMITTED, false"})
     void aFailedRestoreVouchesOnlyForStateThatTheStatementSavedItself(RunReason reason, boolean vouches) {
         Statement statement = statement(Execution.INSERT);

@@ -1,5 +1,6 @@
 package dev.millrace.engine.planner;
 
+import dev.millrace.engine.task.Causes;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
@@ -73,7 +74,7 @@ final class Compile {
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable e) { // User code can throw anything, and Scala hides checked exceptions.
-            throw new Failures(session, sql).refusalFor(e);
+            throw new Failures(session, sql).refusalFor(Causes.withoutCycle(e));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.engine.planner;
 
+import dev.millrace.engine.state.FinishMarker;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.schemas.planner.PlannedJob;
@@ -59,6 +60,7 @@ final class Jobs {
             ResumableValues.install(graph);
             OperatorUids.assign(graph);
         }
+        FinishMarker.install(graph);
         Traits traits = Traits.newBuilder()
                 .setSqlKind(sqlKind)
                 .setExecution(Execution.INSERT)

@@ -1,5 +1,6 @@
 package dev.millrace.engine.pool;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.runtime.rpc.RpcUtils.INF_TIMEOUT;
 
@@ -38,16 +39,13 @@ import org.slf4j.LoggerFactory;
 
 /** The Flink cluster in this process. */
 final class EmbeddedFlink implements Flink {
-    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedFlink.class);
-
     private final WatchedJobs jobs;
     private final Wear wear;
     private final Semaphore freeSlots;
     private final HeadlessCluster cluster;
     private final DispatcherGateway dispatcher;
 
-    /** By job id: the state folder of each insert, and nothing for each query. */
-    private final Map<String, Optional<StateFolder>> submitted = new ConcurrentHashMap<>();
+    private final Set<String> submitted = ConcurrentHashMap.newKeySet();
 
     EmbeddedFlink(OpenLocal open, WatchedJobs jobs, Wear wear) throws Exception {
         this.jobs = jobs;
@@ -55,7 +53,7 @@ final class EmbeddedFlink implements Flink {
         this.freeSlots = new Semaphore(open.getSlots());
         MiniClusterConfiguration configuration = LocalConfiguration.of(open);
         FileSystemPlugins.load(configuration.getConfiguration());
-        this.cluster = new HeadlessCluster(configuration, this::onEvent);
+        this.cluster = new HeadlessCluster(configuration, jobs::nudge);
         cluster.start();
         this.dispatcher = await(cluster.dispatcher());
         FlinkSecurityManager.setFromConfiguration(configuration.getConfiguration());
@@ -85,7 +83,7 @@ final class EmbeddedFlink implements Flink {
             return false;
         }
         String jobId = job.key().getJobId();
-        submitted.put(jobId, job.isInsert() ? Optional.of(stateFolder(job.key())) : Optional.empty());
+        submitted.add(jobId);
         try {
             await(dispatcher.submitJob(job.graph(), INF_TIMEOUT));
         } catch (FlinkException e) {
@@ -104,12 +102,15 @@ final class EmbeddedFlink implements Flink {
 
     @Override
     public Optional<JobFacts> inspect(JobKey job) throws IOException, FlinkException {
-        if (submitted.containsKey(job.getJobId())) {
+        if (submitted.contains(job.getJobId())) {
             return Optional.of(factsOf(await(cluster.getArchivedExecutionGraph(Submission.idOf(job)))));
         }
-        return stateFolder(job).isMarkedFinished()
-                ? Optional.of(JobFacts.of(JobStatus.FINISHED, null))
-                : Optional.empty();
+        return isMarkedFinished(job) ? Optional.of(JobFacts.of(JobStatus.FINISHED, null)) : Optional.empty();
+    }
+
+    @Override
+    public boolean isMarkedFinished(JobKey job) throws IOException {
+        return stateFolder(job).isMarkedFinished();
     }
 
     @Override
@@ -151,20 +152,6 @@ final class EmbeddedFlink implements Flink {
     public void forget(JobKey job) throws IOException {
         submitted.remove(job.getJobId());
         stateFolder(job).unmarkFinished();
-    }
-
-    /** Runs on the job's main thread, so an insert is marked before Flink deletes the checkpoints that it has outrun. */
-    private void onEvent(String jobId, Event event) {
-        Optional<StateFolder> state = submitted.getOrDefault(jobId, Optional.empty());
-        if (state.isPresent()
-                && JobStatus.FINISHED.name().equals(event.getAttributes().get("newJobStatus"))) {
-            try {
-                state.get().markFinished();
-            } catch (IOException e) {
-                LOG.warn("Cannot record that job {} has finished", jobId, e);
-            }
-        }
-        jobs.nudge(jobId);
     }
 
     private static JobFacts factsOf(AccessExecutionGraph graph) {

@@ -74,6 +74,10 @@ record Failure(String trace, Instant time) {
             return " The type of some state has changed, as when an aggregate's accumulator gains, loses or changes a"
                     + " field. Keep that type as it was, or submit a new statement that starts without the state.";
         }
+        if (cause.className().equals(InterruptedException.class.getName()) && !cause.thrownByUserCode()) {
+            return ". A function or connector interrupted the thread that it ran on, which ends the job. Where it catches"
+                    + " InterruptedException, have it throw and not call Thread.interrupt().";
+        }
         return cause.className().matches("java\\.lang\\.(NoClassDefFoundError|ClassNotFoundException)")
                 ? ". Shade that class into the function's JAR, or add a JAR clause for its library."
                 : "";

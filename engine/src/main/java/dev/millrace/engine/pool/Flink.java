@@ -18,6 +18,9 @@ interface Flink {
     /** Empty if the cluster does not know the job. */
     Optional<JobFacts> inspect(JobKey job) throws IOException, FlinkException;
 
+    /** Whether an insert has left word that it finished, which outlasts the memory of its cluster. */
+    boolean isMarkedFinished(JobKey job) throws IOException, FlinkException;
+
     void cancel(JobKey job) throws IOException, FlinkException;
 
     String stopWithSavepoint(JobKey job, String directory) throws IOException, FlinkException;

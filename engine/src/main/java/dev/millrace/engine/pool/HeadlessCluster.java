@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.security.FlinkSecurityManager;
 import org.apache.flink.events.Event;
@@ -43,17 +43,17 @@ import org.apache.flink.runtime.webmonitor.retriever.impl.RpcGatewayRetriever;
 import org.apache.flink.util.concurrent.FixedRetryStrategy;
 
 /**
- * Flink's MiniCluster without its REST endpoint, through which any local program or web page could run code. It hands
- * Flink's events to a listener, and ends the process when a part of it fails for good.
+ * Flink's MiniCluster without its REST endpoint, through which any local program or web page could run code. It tells
+ * a listener the job id of each of Flink's events, and ends the process when a part of it fails for good.
  */
 final class HeadlessCluster extends MiniCluster {
     private static final int FATAL_ERROR_EXIT_CODE = 70;
     private static final int ENDED_JOBS_KEPT = 256;
     private static final String HOST = "localhost";
 
-    private final BiConsumer<String, Event> jobEvents;
+    private final Consumer<String> jobEvents;
 
-    HeadlessCluster(MiniClusterConfiguration configuration, BiConsumer<String, Event> jobEvents) {
+    HeadlessCluster(MiniClusterConfiguration configuration, Consumer<String> jobEvents) {
         super(configuration);
         this.jobEvents = jobEvents;
     }
@@ -134,7 +134,7 @@ final class HeadlessCluster extends MiniCluster {
             public void addEvent(EventBuilder event, AbstractMetricGroup<?> group) {
                 String jobId = group.getAllVariables().get(ScopeFormat.SCOPE_JOB_ID);
                 if (jobId != null) {
-                    jobEvents.accept(jobId, event.build());
+                    jobEvents.accept(jobId);
                 }
             }
         };

@@ -57,9 +57,7 @@ final class RemoteFlink implements Flink {
             return false;
         }
         List<Path> jars = new ArrayList<>(job.jars());
-        if (!job.isInsert()) {
-            jars.add(library(SINK_JAR));
-        }
+        jars.add(library(SINK_JAR));
         CONNECTOR_JARS.forEach((classes, jar) -> {
             if (job.mentions(classes)) {
                 jars.add(library(jar));
@@ -99,14 +97,19 @@ final class RemoteFlink implements Flink {
     @Override
     public StateFolder stateFolder(JobKey job) throws IOException, FlinkException {
         return findStateFolder(job)
-                .orElseThrow(() -> new FlinkException("An insert needs a place for its checkpoints. Set "
+                .orElseThrow(() -> new FlinkException("An insert needs a place for its checkpoints, and to note that it has finished. Set "
                         + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key()
                         + " in the compute pool's clusterSpec.flinkConfiguration, or in the Flink cluster."));
     }
 
     @Override
     public Optional<String> newestState(JobKey job) throws IOException, FlinkException {
-        return probe(job, false);
+        return probe(job, false).flatMap(StateProbe.Answer::newestState);
+    }
+
+    @Override
+    public boolean isMarkedFinished(JobKey job) throws IOException, FlinkException {
+        return probe(job, false).filter(StateProbe.Answer::hasFinished).isPresent();
     }
 
     /** Flink itself deletes the checkpoints of a job that finishes, as one does that stops with a savepoint. */
@@ -120,7 +123,7 @@ final class RemoteFlink implements Flink {
     @Override
     public void forget(JobKey job) {}
 
-    private Optional<String> probe(JobKey job, boolean discardCheckpoints) throws IOException, FlinkException {
+    private Optional<StateProbe.Answer> probe(JobKey job, boolean discardCheckpoints) throws IOException, FlinkException {
         Optional<StateFolder> folder = findStateFolder(job);
         if (folder.isEmpty()) {
             return Optional.empty();
@@ -128,7 +131,7 @@ final class RemoteFlink implements Flink {
         JobGraph probe = StateProbe.job(folder.get(), discardCheckpoints);
         submit(probe, List.of(library(SINK_JAR)));
         Failure answer = jobs.finalFailure(probe.getJobID());
-        return StateProbe.answerIn(answer == null ? "" : answer.trace());
+        return Optional.of(StateProbe.answerIn(answer == null ? "" : answer.trace()));
     }
 
     private void submit(JobGraph graph, List<Path> jars) throws IOException, FlinkException {

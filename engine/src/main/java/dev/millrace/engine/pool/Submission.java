@@ -1,5 +1,7 @@
 package dev.millrace.engine.pool;
 
+import dev.millrace.engine.task.GuardedTask;
+import dev.millrace.engine.state.FinishMarker;
 import dev.millrace.engine.sink.ResultSink;
 import dev.millrace.engine.state.StateFolder;
 import dev.millrace.schemas.pool.JobKey;
@@ -47,6 +49,7 @@ final class Submission {
             graph.setJobID(idOf(order.getJob()));
             // Flink fixes the name when it plans.
             FieldUtils.writeField(graph, "jobName", order.getName(), true);
+            graph.getVertices().forEach(GuardedTask::install);
             graph.getUserJars().clear();
             graph.setClasspaths(List.of());
             graph.setSavepointRestoreSettings(
@@ -81,11 +84,11 @@ final class Submission {
         return order.getResults() == null;
     }
 
-    boolean keepsState() {
-        return isInsert() && graph.getJobType() == JobType.STREAMING;
-    }
-
     void keepStateIn(StateFolder folder) {
+        FinishMarker.pointAt(folder, graph);
+        if (graph.getJobType() == JobType.BATCH) {
+            return;
+        }
         graph.getJobConfiguration()
                 .set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem")
                 .set(

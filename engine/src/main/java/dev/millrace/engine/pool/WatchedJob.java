@@ -152,13 +152,16 @@ final class WatchedJob {
             return launch(waiting);
         }
         held = null;
-        return facts.map(this::judge).orElseGet(() -> plainly(JobState.ABSENT));
+        if (facts.isPresent()) {
+            return judge(facts.get());
+        }
+        return plainly(flink.isMarkedFinished(key) ? JobState.FINISHED : JobState.ABSENT);
     }
 
     private JobReport launch(Submission job) throws IOException, FlinkException {
         JobFacts facts = JobFacts.of(JobStatus.INITIALIZING, null);
         try {
-            if (job.keepsState()) {
+            if (job.isInsert()) {
                 job.keepStateIn(flink.stateFolder(key));
             }
             if (!flink.trySubmit(job)) {

@@ -65,9 +65,11 @@ public final class StateFolder {
         deleteIfEmpty();
     }
 
-    public void markFinished() throws IOException {
-        try (FSDataOutputStream marker = files().create(finishedMarker(), FileSystem.WriteMode.OVERWRITE)) {
-            marker.sync();
+    /** Notes that one of a job's sinks has committed all of its rows. The job has finished when each of them has. */
+    void markFinished(int sink, int sinks) throws IOException {
+        touch(new Path(finishMarks(), "sink-" + sink));
+        if (children(finishMarks()).size() == sinks) {
+            touch(finishedMarker());
         }
     }
 
@@ -78,7 +80,7 @@ public final class StateFolder {
     /** A finished job has no use for the empty checkpoint folders that Flink leaves. */
     public void unmarkFinished() throws IOException {
         if (isMarkedFinished()) {
-            files().delete(finishedMarker(), false);
+            files().delete(finishMarks(), true);
             discardCheckpoints();
         }
     }
@@ -87,8 +89,18 @@ public final class StateFolder {
         return folder;
     }
 
-    private Path finishedMarker() {
+    private Path finishMarks() {
         return new Path(folder, "finished");
+    }
+
+    private Path finishedMarker() {
+        return new Path(finishMarks(), "job");
+    }
+
+    private void touch(Path file) throws IOException {
+        try (FSDataOutputStream empty = files().create(file, FileSystem.WriteMode.OVERWRITE)) {
+            empty.sync();
+        }
     }
 
     private void deleteIfEmpty() throws IOException {

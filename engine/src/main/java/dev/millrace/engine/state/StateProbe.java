@@ -19,10 +19,28 @@ import org.apache.flink.streaming.runtime.tasks.SourceStreamTask;
  * A job that works on a state folder which only its cluster can reach. It acts while the JobManager initialises it and
  * answers by failing, so it needs no slot: the cluster may be full, or still without TaskManagers.
  */
-public final class StateProbe implements OutputFormat<Void>, InitializeOnMaster {
+public final class StateProbe extends MasterHook {
     private static final long serialVersionUID = 1L;
     private static final String ANSWER = "Nothing is wrong. The newest state is ";
-    private static final Pattern ANSWERED = Pattern.compile(Pattern.quote(ANSWER) + "<(.*)>");
+    private static final String FINISHED = " The job has finished.";
+    private static final Pattern ANSWERED = Pattern.compile(Pattern.quote(ANSWER) + "<(.*)>(" + Pattern.quote(FINISHED) + ")?");
+
+    /** What the folder holds. */
+    public static final class Answer {
+        private final Matcher found;
+
+        private Answer(Matcher found) {
+            this.found = found;
+        }
+
+        public Optional<String> newestState() {
+            return Optional.of(found.group(1)).filter(path -> !path.isEmpty());
+        }
+
+        public boolean hasFinished() {
+            return found.group(2) != null;
+        }
+    }
 
     private final Path folder;
     private final boolean discardCheckpoints;
@@ -42,15 +60,15 @@ public final class StateProbe implements OutputFormat<Void>, InitializeOnMaster 
         return new JobGraph(null, "Millrace checkpoint probe (answers by failing)", vertex);
     }
 
-    /** The newest state, from the stack trace with which the job ended. */
-    public static Optional<String> answerIn(String trace) throws IOException {
+    /** From the stack trace with which the job ended. */
+    public static Answer answerIn(String trace) throws IOException {
         Matcher answer = ANSWERED.matcher(trace);
         if (!answer.find()) {
             String[] causes = trace.split("Caused by: ", -1);
             throw new IOException("its checkpoint directory cannot be read: "
                     + causes[causes.length - 1].lines().findFirst().orElse(""));
         }
-        return Optional.of(answer.group(1)).filter(path -> !path.isEmpty());
+        return new Answer(answer);
     }
 
     @Override
@@ -59,18 +77,6 @@ public final class StateProbe implements OutputFormat<Void>, InitializeOnMaster 
         if (discardCheckpoints) {
             state.discardCheckpoints();
         }
-        throw new IOException(ANSWER + "<" + state.newest().orElse("") + ">");
+        throw new IOException(ANSWER + "<" + state.newest().orElse("") + ">" + (state.isMarkedFinished() ? FINISHED : ""));
     }
-
-    @Override
-    public void configure(Configuration parameters) {}
-
-    @Override
-    public void open(InitializationContext context) {}
-
-    @Override
-    public void writeRecord(Void record) {}
-
-    @Override
-    public void close() {}
 }

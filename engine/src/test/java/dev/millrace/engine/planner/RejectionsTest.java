@@ -99,6 +99,15 @@ class RejectionsTest {
     }
 
     @Test
+    void aFailureInPlanningWhoseCausesFormACycleIsShown() {
+        String body = "public Integer eval(Integer i) { return i; } public boolean isDeterministic() {"
+                + " var egg = new Error(\"egg\"); var hen = new Error(\"hen\", egg); egg.initCause(hen); throw hen; }";
+        env.function("circles", "Circles", env.upload("circles.jar", new TestJar().example(scalar("Circles", body))));
+
+        assertThat(env.rejection("SELECT circles(age) FROM users")).contains("Error: egg", "Circles.isDeterministic");
+    }
+
+    @Test
     void aMissingClassIsNamedWithItsFix() {
         TestJar jar = new TestJar()
                 .example(

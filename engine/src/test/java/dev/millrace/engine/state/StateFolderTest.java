@@ -51,8 +51,11 @@ class StateFolderTest {
     }
 
     @Test
-    void aFinishedJobLeavesNothingOnceItIsUnmarked() throws IOException {
-        folder.markFinished();
+    void aJobFinishesWithItsLastSinkAndLeavesNothingOnceItIsUnmarked() throws IOException {
+        folder.markFinished(1, 2);
+        folder.markFinished(1, 2);
+        assertThat(folder.isMarkedFinished()).isFalse();
+        folder.markFinished(0, 2);
         assertThat(folder.isMarkedFinished()).isTrue();
 
         folder.unmarkFinished();
