@@ -1,12 +1,11 @@
 package dev.millrace.api.http;
 
-import dev.millrace.commands.decide.Analysts;
-import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
+import dev.millrace.commands.decide.Analysts;
 import dev.millrace.projections.LogState;
 import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;

@@ -1,8 +1,5 @@
 package dev.millrace.api.system;
 
-import dev.millrace.schemas.command.ErrorCode;
-import dev.millrace.schemas.Refusal;
-import java.util.function.BooleanSupplier;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import dev.millrace.api.http.Exchange;
@@ -10,9 +7,12 @@ import dev.millrace.api.http.Format;
 import dev.millrace.api.http.Json;
 import dev.millrace.api.http.Role;
 import dev.millrace.api.http.Routes;
+import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.command.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 
 /** What the server says about itself. */
 public final class SystemRoutes {

@@ -1,33 +1,35 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.schemas.MalformedRecordException;
-import dev.millrace.projections.store.BrokenLogException;
-import dev.millrace.projections.log.Integrity;
-import org.apache.kafka.clients.producer.RecordMetadata;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Futures;
-import java.util.function.BiConsumer;
-import java.util.LinkedHashMap;
-import java.util.concurrent.Future;
 import dev.millrace.commands.Caller;
 import dev.millrace.commands.decide.Decider;
 import dev.millrace.commands.decide.Decision;
 import dev.millrace.projections.LogState;
+import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.Log;
+import dev.millrace.projections.store.BrokenLogException;
 import dev.millrace.projections.store.MemoryStore;
 import dev.millrace.projections.store.PresentStore;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
+import dev.millrace.schemas.MalformedRecordException;
 import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.request.UpdateStatement;
 import dev.millrace.schemas.statement.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an archive's records in one transaction, so a restore that is cut short leaves the topics empty. */
@@ -132,7 +134,7 @@ final class RestoredLog implements AutoCloseable {
     }
 
     private static String describe(Fault fault) {
-        RecordMetadata written = Futures.getUnchecked(fault.written());
+        RecordMetadata written = requireNonNull(Futures.getUnchecked(fault.written()));
         return "The event with key '%s' cannot be applied, so its environment will be read-only: %s. If a stranger wrote it, start with --skip-event %s; otherwise restore an earlier backup."
                 .formatted(
                         Installation.printable(fault.key()),

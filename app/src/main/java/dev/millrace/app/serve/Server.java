@@ -45,7 +45,8 @@ public record Server(String url, String bootstrapServers, DataFolder data) {
         started.set(true);
         LogServices log = parts.log();
         resources
-                .add(new DirectCommandConsumer(log.log(), log.projections().state(), log.commands(), options.storage.reserve(data.root())))
+                .add(new DirectCommandConsumer(
+                        log.log(), log.projections().state(), log.commands(), options.storage.reserve(data.root())))
                 .start();
         return server;
     }

@@ -1,28 +1,21 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.app.harness.Cli;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.millrace.app.harness.Wait;
-import dev.millrace.app.serve.DataFolder;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.List;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.Order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Futures;
 import com.sun.net.httpserver.HttpServer;
+import dev.millrace.app.harness.Cli;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Jars;
 import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Submitted;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.app.serve.DataFolder;
 import dev.millrace.projections.audit.Replay;
 import dev.millrace.projections.log.Log;
 import dev.millrace.projections.log.LogSettings;
@@ -38,7 +31,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -50,7 +45,12 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,7 +98,9 @@ class BackupIT {
 
     @Test
     void aRunningServersFolderTakesNoRestore() {
-        assertThat(Cli.inProcess("restore", archive, "--data-dir", origin.dataFolder()).failure()).contains("is running");
+        assertThat(Cli.inProcess("restore", archive, "--data-dir", origin.dataFolder())
+                        .failure())
+                .contains("is running");
     }
 
     /** A limit on the size of its files makes the server's writes fail midway, as a full disk does, with no privileges. */
@@ -107,14 +109,18 @@ class BackupIT {
     @Test
     void aDiskThatFillsLosesNothingThatWasAcknowledged() throws IOException {
         Env writer = origin.newEnvironment();
-        Path events = DataFolder.kafkaIn(origin.dataFolder()).resolve("millrace.catalog-events-0/00000000000000000000.log");
+        Path events =
+                DataFolder.kafkaIn(origin.dataFolder()).resolve("millrace.catalog-events-0/00000000000000000000.log");
         Map<String, Object> spec = Map.of("type", "SHARED", "clusterSpec", Map.of("image", "x".repeat(20_000)));
-        Cli.run(List.of("prlimit", "--pid=" + origin.pid(), "--fsize=" + (Files.size(events) + 200_000))).ok();
+        Cli.run(List.of("prlimit", "--pid=" + origin.pid(), "--fsize=" + (Files.size(events) + 200_000)))
+                .ok();
 
         var acknowledged = new AtomicInteger(2);
         assertThatThrownBy(() -> {
             while (acknowledged.get() < 50) {
-                writer.http().call("POST", "/compute-pools", Env.resource("ComputePool", "p" + acknowledged, spec)).ok();
+                writer.http()
+                        .call("POST", "/compute-pools", Env.resource("ComputePool", "p" + acknowledged, spec))
+                        .ok();
                 acknowledged.incrementAndGet();
             }
         });
@@ -122,7 +128,8 @@ class BackupIT {
         origin.kill();
 
         assertThat(acknowledged).hasValueGreaterThan(2);
-        assertThat(Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder()).ok())
+        assertThat(Cli.inProcess("audit", "verify", "--data-dir", origin.dataFolder())
+                        .ok())
                 .contains(head(), "No server was asked")
                 // The request that got no answer may have taken effect.
                 .containsPattern("%s:(%d|%d):".formatted(writer.name(), acknowledged.get(), acknowledged.get() + 1));

@@ -1,9 +1,9 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.app.harness.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.app.harness.Cli;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
 import dev.millrace.app.harness.Jars;

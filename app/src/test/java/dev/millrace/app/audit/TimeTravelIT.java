@@ -1,12 +1,12 @@
 package dev.millrace.app.audit;
 
-import dev.millrace.app.harness.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
+import dev.millrace.app.harness.Cli;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
 import dev.millrace.app.harness.Jars;

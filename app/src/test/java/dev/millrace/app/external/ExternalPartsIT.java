@@ -1,26 +1,15 @@
 package dev.millrace.app.external;
 
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import dev.millrace.schemas.request.Labelling;
-import dev.millrace.schemas.request.LabelArtifact;
-import dev.millrace.schemas.command.Command;
-import dev.millrace.schemas.Wire;
-import dev.millrace.app.harness.Cli;
-import com.google.common.util.concurrent.Futures;
-import com.google.common.collect.ObjectArrays;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.regex.Pattern;
-import java.util.HashMap;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.Futures;
 import dev.millrace.app.doctor.Doctor;
+import dev.millrace.app.harness.Cli;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
 import dev.millrace.app.harness.Jars;
@@ -31,14 +20,25 @@ import dev.millrace.app.harness.Wait;
 import dev.millrace.artifacts.FolderBlobStore;
 import dev.millrace.artifacts.S3BlobStore;
 import dev.millrace.artifacts.S3Settings;
+import dev.millrace.schemas.Wire;
+import dev.millrace.schemas.command.Command;
+import dev.millrace.schemas.request.LabelArtifact;
+import dev.millrace.schemas.request.Labelling;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -168,15 +168,25 @@ class ExternalPartsIT {
     @Order(2)
     @Test
     void theLoginReachesTheReaderOfCommandsAndTheMetrics() {
-        var command = new Command("direct", env.name(), "ci", null, new LabelArtifact("tag.jar", new Labelling(Map.of("by", "ci"), null)));
+        var command = new Command(
+                "direct",
+                env.name(),
+                "ci",
+                null,
+                new LabelArtifact("tag.jar", new Labelling(Map.of("by", "ci"), null)));
         try (var producer = new KafkaProducer<>(
                 new HashMap<String, Object>(deployment.kafkaLogin(ExternalParts.KAFKA_PASSWORD)),
                 new StringSerializer(),
                 new ByteArraySerializer())) {
-            Futures.getUnchecked(producer.send(new ProducerRecord<>("acme.commands", env.name(), Wire.COMMAND.encode(command))));
+            Futures.getUnchecked(
+                    producer.send(new ProducerRecord<>("acme.commands", env.name(), Wire.COMMAND.encode(command))));
         }
 
-        assertThat(env.http().get("/commands/direct?wait=30000").path("accepted").asBoolean()).isTrue();
+        assertThat(env.http()
+                        .get("/commands/direct?wait=30000")
+                        .path("accepted")
+                        .asBoolean())
+                .isTrue();
         Wait.until(
                 "a lag that is a number",
                 () -> server.http().call("GET", "/metrics", null).text(),
@@ -193,7 +203,9 @@ class ExternalPartsIT {
         tool("copy.", "copy", "restore", archive);
 
         assertThat(deployment.objects("copy/")).containsExactly("copy/" + digestOf(Jars.tag("s3")));
-        assertThat(tool("copy.", "copy", "audit", "verify")).contains(env.name()).isEqualTo(heads);
+        assertThat(tool("copy.", "copy", "audit", "verify"))
+                .contains(env.name())
+                .isEqualTo(heads);
     }
 
     @Order(3)
@@ -214,7 +226,11 @@ class ExternalPartsIT {
 
         assertThat(query.join()).containsExactly("x-s3");
         assertThat(env.http().get("/history")).isEqualTo(history);
-        assertThat(env.http().call("GET", "/artifacts/tag.jar/content", null).response().body()).isEqualTo(Jars.tag("s3"));
+        assertThat(env.http()
+                        .call("GET", "/artifacts/tag.jar/content", null)
+                        .response()
+                        .body())
+                .isEqualTo(Jars.tag("s3"));
         assertThat(env.send("POST", "next.jar", next).ok().at("/status/version").asInt())
                 .isEqualTo(1);
     }
@@ -275,7 +291,9 @@ class ExternalPartsIT {
     private static String tool(String topicPrefix, String blobPrefix, Object... command) throws IOException {
         Path login = Files.write(
                 deployment.folder.resolve("client.properties"),
-                deployment.kafkaLogin(ExternalParts.KAFKA_PASSWORD).entrySet().stream().map(Object::toString).toList());
+                deployment.kafkaLogin(ExternalParts.KAFKA_PASSWORD).entrySet().stream()
+                        .map(Object::toString)
+                        .toList());
         Object[] flags = {
             "--bootstrap-server=127.0.0.1:" + deployment.parts.saslPort,
             "--command-config=" + login,

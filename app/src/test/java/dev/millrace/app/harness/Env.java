@@ -21,9 +21,9 @@ public final class Env {
     private final String name;
     private final Http http;
 
-    private Env(Env other, Http http) {
-        this.server = other.server;
-        this.name = other.name;
+    Env(ServerProcess server, String name, Http http) {
+        this.server = server;
+        this.name = name;
         this.http = http;
     }
 
@@ -56,7 +56,7 @@ public final class Env {
 
     /** The same environment, used with this bearer token. */
     public Env as(String token) {
-        return new Env(this, http.as(token));
+        return new Env(server, name, http.as(token));
     }
 
     public String name() {
@@ -132,10 +132,18 @@ public final class Env {
 
     /** The spec's other fields, such as flinkConfiguration or computePoolName, override the defaults. */
     public Submitted submit(String sql, Map<String, ?> otherFields) {
+        return submit(uniqueName("s"), sql, otherFields);
+    }
+
+    public Submitted submit(String statement, String sql, Map<String, ?> otherFields) {
         Map<String, Object> spec = new HashMap<>(Map.of("statement", sql, "computePoolName", "pool"));
         spec.putAll(otherFields);
-        String statement = uniqueName("s");
         http.call("POST", "/statements", resource("Statement", statement, spec)).ok();
+        return statement(statement);
+    }
+
+    /** One that has been submitted already. */
+    public Submitted statement(String statement) {
         return new Submitted(statement, http.under("/statements/" + statement));
     }
 

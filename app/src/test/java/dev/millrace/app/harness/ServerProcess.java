@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** {@code millrace serve} as a process of its own, on a data folder that lasts as long as this object. */
@@ -32,6 +33,10 @@ public final class ServerProcess implements AutoCloseable {
 
     /** For one that plain HTTP does not reach. */
     public ServerProcess(UnaryOperator<Http> client, String... options) {
+        this(client, dataFolder -> {}, options);
+    }
+
+    private ServerProcess(UnaryOperator<Http> client, Consumer<Path> fill, String... options) {
         this.http = client.apply(new Http("http://127.0.0.1:" + port));
         try {
             this.folder = Files.createTempDirectory(Files.createDirectories(HOME.resolve("app/target/servers")), "it");
@@ -39,7 +44,13 @@ public final class ServerProcess implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         this.options = List.of(options);
+        fill.accept(dataFolder());
         start();
+    }
+
+    /** Starts one on a data folder that {@code fill} makes. */
+    public static ServerProcess on(Consumer<Path> fill, String... options) {
+        return new ServerProcess(UnaryOperator.identity(), fill, options);
     }
 
     /** The server for all tests that need no special one. Each works in an environment of its own. */
@@ -128,6 +139,11 @@ public final class ServerProcess implements AutoCloseable {
     /** A new environment with the SHARED compute pool "pool". */
     public Env newEnvironment() {
         return new Env(this);
+    }
+
+    /** One that exists already. */
+    public Env environment(String name) {
+        return new Env(this, name, http.under("/cmf/api/v1/environments/" + name));
     }
 
     public String bootstrapServers() {

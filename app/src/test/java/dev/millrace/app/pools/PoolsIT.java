@@ -1,6 +1,5 @@
 package dev.millrace.app.pools;
 
-import java.nio.file.Files;
 import static dev.millrace.app.pools.PoolRig.LOCAL;
 import static dev.millrace.app.pools.PoolRig.PATIENCE;
 import static dev.millrace.app.pools.PoolRig.function;
@@ -29,6 +28,7 @@ import dev.millrace.schemas.pool.SavedState;
 import dev.millrace.schemas.statement.SavepointFormat;
 import dev.millrace.schemas.statement.SavepointSpec;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -106,7 +106,8 @@ class PoolsIT {
                 JobReport report = job.reaches(FAILED);
 
                 assertThat(firstLine(report)).startsWith("java.lang.Exception: hen at com.example.Circles.");
-                assertThat(report.getException().getMessage()).contains("Caused by: java.lang.IllegalStateException: egg");
+                assertThat(report.getException().getMessage())
+                        .contains("Caused by: java.lang.IllegalStateException: egg");
             }
         }
 
@@ -210,8 +211,10 @@ class PoolsIT {
 
         @Test
         void aFunctionThatInterruptsItsThreadIsToldSo() throws IOException {
-            String file = "CREATE TEMPORARY TABLE n (i BIGINT) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s');"
-                    .formatted(Files.writeString(folder.resolve("one.csv"), "1\n").toUri());
+            String file =
+                    "CREATE TEMPORARY TABLE n (i BIGINT) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s');"
+                            .formatted(Files.writeString(folder.resolve("one.csv"), "1\n")
+                                    .toUri());
             try (Job job = rig.submit(LOCAL, file + function("Interrupts") + SELECT)) {
                 assertThat(firstLine(job.reaches(FAILED))).contains("InterruptedException", "interrupted the thread");
             }
@@ -356,7 +359,9 @@ class PoolsIT {
                 flink.start();
 
                 job.reaches(ABSENT);
-                assertThat(finished).allMatch(forgotten -> forgotten.cluster.observe(forgotten.ref).getState() == FINISHED);
+                assertThat(finished)
+                        .allMatch(forgotten ->
+                                forgotten.cluster.observe(forgotten.ref).getState() == FINISHED);
                 assertThat(folder.resolve("batch")).isDirectoryContaining("glob:**/part-*");
                 assertThat(job.cluster.newestState(job.ref).orElseThrow().getPath())
                         .contains("/chk-");

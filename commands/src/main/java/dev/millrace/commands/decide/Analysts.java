@@ -1,6 +1,5 @@
 package dev.millrace.commands.decide;
 
-import dev.millrace.schemas.catalog.Origin;
 import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 
 import dev.millrace.schemas.ObjectRefs;
@@ -9,6 +8,7 @@ import dev.millrace.schemas.catalog.Actor;
 import dev.millrace.schemas.catalog.Grant;
 import dev.millrace.schemas.catalog.GrantedRole;
 import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.statement.Statement;
 
 /** Which statements those below the developer role may change, and read the data of. */
@@ -36,7 +36,8 @@ public final class Analysts {
 
     private static boolean sentByAnalyst(Draft draft) {
         ObjectRef grant = ObjectRefs.grant(draft.sender().getPrincipal());
-        return draft.sender().getOrigin() == Origin.HTTP && draft.sender().getVerified()
+        return draft.sender().getOrigin() == Origin.HTTP
+                && draft.sender().getVerified()
                 && draft.catalog()
                         .find(grant, Grant.class)
                         .filter(found -> found.getRole().compareTo(GrantedRole.DEVELOPER) < 0)

@@ -1,7 +1,7 @@
 package dev.millrace.commands.direct;
 
-import dev.millrace.artifacts.DiskReserve;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.millrace.artifacts.DiskReserve;
 import dev.millrace.commands.CommandGateway;
 import dev.millrace.projections.LogState;
 import dev.millrace.projections.log.Log;

@@ -1,9 +1,7 @@
 package dev.millrace.commands.decide;
 
-import dev.millrace.schemas.statement.StatementSpec;
-import dev.millrace.schemas.request.DeleteStatement;
-import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.commands.decide.Given.given;
+import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.IN_USE;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.TOO_MANY;
@@ -23,7 +21,9 @@ import dev.millrace.schemas.command.AdmittedCommand;
 import dev.millrace.schemas.command.Command;
 import dev.millrace.schemas.request.DeleteArtifact;
 import dev.millrace.schemas.request.DeleteEnvironment;
+import dev.millrace.schemas.request.DeleteStatement;
 import dev.millrace.schemas.statement.Execution;
+import dev.millrace.schemas.statement.StatementSpec;
 import org.junit.jupiter.api.Test;
 
 class AdministrationTest {

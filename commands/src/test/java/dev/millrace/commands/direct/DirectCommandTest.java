@@ -1,13 +1,10 @@
 package dev.millrace.commands.direct;
 
-import dev.millrace.schemas.command.ErrorCode;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import dev.millrace.artifacts.DiskReserve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
+import dev.millrace.artifacts.DiskReserve;
 import dev.millrace.commands.Caller;
 import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.ObjectRefs;
@@ -15,10 +12,12 @@ import dev.millrace.schemas.Wire;
 import dev.millrace.schemas.catalog.Actor;
 import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.command.Command;
+import dev.millrace.schemas.command.ErrorCode;
 import dev.millrace.schemas.command.RefusedRequest;
 import dev.millrace.schemas.request.DropObject;
 import dev.millrace.schemas.request.SubmitStatement;
 import dev.millrace.schemas.statement.StatementSpec;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
@@ -27,6 +26,7 @@ import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -18,7 +18,8 @@ class CompileClockTest {
     @Test
     void aSlowDownloadDoesNotCountButASlowPlannerDoes() throws Exception {
         var jar = new Absent();
-        var download = new CompletableFuture<SpecificRecord>().completeOnTimeout(jar, 2 * LIMIT.toMillis(), MILLISECONDS);
+        var download =
+                new CompletableFuture<SpecificRecord>().completeOnTimeout(jar, 2 * LIMIT.toMillis(), MILLISECONDS);
         var clock = new CompileClock(question -> download.get());
         var plan = new FutureTask<>(() -> clock.answer(jar));
         new Thread(plan).start();

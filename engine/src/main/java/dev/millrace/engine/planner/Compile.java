@@ -1,6 +1,5 @@
 package dev.millrace.engine.planner;
 
-import dev.millrace.engine.task.Causes;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
@@ -8,6 +7,7 @@ import dev.millrace.engine.planner.catalog.Ddl;
 import dev.millrace.engine.planner.catalog.FunctionDdl;
 import dev.millrace.engine.planner.script.Script;
 import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.engine.task.Causes;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.planner.PlannedChange;
 import dev.millrace.schemas.statement.Execution;

@@ -1,8 +1,8 @@
 package dev.millrace.engine.planner;
 
-import dev.millrace.engine.state.FinishMarker;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.engine.state.FinishMarker;
 import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Traits;

@@ -1,6 +1,5 @@
 package dev.millrace.engine.pool;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.runtime.rpc.RpcUtils.INF_TIMEOUT;
 
@@ -16,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,7 +23,6 @@ import java.util.concurrent.Semaphore;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.security.FlinkSecurityManager;
-import org.apache.flink.events.Event;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
 import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.execution.ExecutionState;
@@ -34,8 +33,6 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.FlinkException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The Flink cluster in this process. */
 final class EmbeddedFlink implements Flink {

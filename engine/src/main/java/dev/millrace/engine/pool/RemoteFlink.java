@@ -97,9 +97,10 @@ final class RemoteFlink implements Flink {
     @Override
     public StateFolder stateFolder(JobKey job) throws IOException, FlinkException {
         return findStateFolder(job)
-                .orElseThrow(() -> new FlinkException("An insert needs a place for its checkpoints, and to note that it has finished. Set "
-                        + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key()
-                        + " in the compute pool's clusterSpec.flinkConfiguration, or in the Flink cluster."));
+                .orElseThrow(() -> new FlinkException(
+                        "An insert needs a place for its checkpoints, and to note that it has finished. Set "
+                                + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key()
+                                + " in the compute pool's clusterSpec.flinkConfiguration, or in the Flink cluster."));
     }
 
     @Override
@@ -123,7 +124,8 @@ final class RemoteFlink implements Flink {
     @Override
     public void forget(JobKey job) {}
 
-    private Optional<StateProbe.Answer> probe(JobKey job, boolean discardCheckpoints) throws IOException, FlinkException {
+    private Optional<StateProbe.Answer> probe(JobKey job, boolean discardCheckpoints)
+            throws IOException, FlinkException {
         Optional<StateFolder> folder = findStateFolder(job);
         if (folder.isEmpty()) {
             return Optional.empty();

@@ -1,9 +1,9 @@
 package dev.millrace.engine.pool;
 
-import dev.millrace.engine.task.GuardedTask;
-import dev.millrace.engine.state.FinishMarker;
 import dev.millrace.engine.sink.ResultSink;
+import dev.millrace.engine.state.FinishMarker;
 import dev.millrace.engine.state.StateFolder;
+import dev.millrace.engine.task.GuardedTask;
 import dev.millrace.schemas.pool.JobKey;
 import dev.millrace.schemas.pool.ResultAddress;
 import dev.millrace.schemas.pool.SubmitJob;

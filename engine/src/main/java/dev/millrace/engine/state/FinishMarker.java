@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
  * Has the JobManager note in the state folder that an insert has finished, before it deletes the checkpoints. Without
  * that, a finished job that its cluster has forgotten would look like one that never ran.
  */
+@SuppressWarnings("PatternMatchingInstanceof") // Java 11 has none.
 public final class FinishMarker extends MasterHook implements FinalizeOnMaster {
     private static final long serialVersionUID = 1L;
     private static final String FOLDER = "millrace.state-folder";
@@ -54,7 +55,9 @@ public final class FinishMarker extends MasterHook implements FinalizeOnMaster {
         for (JobVertex vertex : job.getVertices()) {
             for (OperatorIDPair operator : vertex.getOperatorIDs()) {
                 new TaskConfig(vertex.getConfiguration())
-                        .setStubParameter(operator.getGeneratedOperatorID() + "." + FOLDER, folder.path().toString());
+                        .setStubParameter(
+                                operator.getGeneratedOperatorID() + "." + FOLDER,
+                                folder.path().toString());
             }
         }
     }

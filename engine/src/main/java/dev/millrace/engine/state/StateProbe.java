@@ -4,9 +4,6 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.api.common.io.InitializeOnMaster;
-import org.apache.flink.api.common.io.OutputFormat;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.jobgraph.InputOutputFormatContainer;
 import org.apache.flink.runtime.jobgraph.InputOutputFormatVertex;
@@ -23,7 +20,8 @@ public final class StateProbe extends MasterHook {
     private static final long serialVersionUID = 1L;
     private static final String ANSWER = "Nothing is wrong. The newest state is ";
     private static final String FINISHED = " The job has finished.";
-    private static final Pattern ANSWERED = Pattern.compile(Pattern.quote(ANSWER) + "<(.*)>(" + Pattern.quote(FINISHED) + ")?");
+    private static final Pattern ANSWERED =
+            Pattern.compile(Pattern.quote(ANSWER) + "<(.*)>(" + Pattern.quote(FINISHED) + ")?");
 
     /** What the folder holds. */
     public static final class Answer {
@@ -77,6 +75,7 @@ public final class StateProbe extends MasterHook {
         if (discardCheckpoints) {
             state.discardCheckpoints();
         }
-        throw new IOException(ANSWER + "<" + state.newest().orElse("") + ">" + (state.isMarkedFinished() ? FINISHED : ""));
+        throw new IOException(
+                ANSWER + "<" + state.newest().orElse("") + ">" + (state.isMarkedFinished() ? FINISHED : ""));
     }
 }

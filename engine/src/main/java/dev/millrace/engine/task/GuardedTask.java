@@ -122,7 +122,8 @@ public final class GuardedTask implements TaskInvokable, CheckpointableTask, Coo
             step.run();
         } catch (Throwable thrown) {
             Throwable failure = Causes.withoutCycle(thrown);
-            if (ExceptionUtils.findThrowable(failure, InterruptedException.class).isPresent()) {
+            if (ExceptionUtils.findThrowable(failure, InterruptedException.class)
+                    .isPresent()) {
                 awaitAnswersInFlight();
             }
             ExceptionUtils.rethrowException(failure);

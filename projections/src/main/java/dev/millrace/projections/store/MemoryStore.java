@@ -43,7 +43,9 @@ public sealed class MemoryStore implements OrderedStore permits PresentStore {
 
     @Override
     public Optional<byte[]> first(String prefix, String from) {
-        return Optional.ofNullable(keys().ceiling(from)).filter(key -> key.startsWith(prefix)).map(entries::get);
+        return Optional.ofNullable(keys().ceiling(from))
+                .filter(key -> key.startsWith(prefix))
+                .map(entries::get);
     }
 
     private NavigableSet<String> keys() {

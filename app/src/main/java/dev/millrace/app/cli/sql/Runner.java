@@ -1,6 +1,5 @@
 package dev.millrace.app.cli.sql;
 
-import dev.millrace.schemas.sql.Piece;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.app.CommandFailure;
@@ -8,6 +7,7 @@ import dev.millrace.app.cli.output.Column;
 import dev.millrace.app.cli.output.Output;
 import dev.millrace.app.client.EnvironmentClient;
 import dev.millrace.app.client.SubmittedStatement;
+import dev.millrace.schemas.sql.Piece;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;

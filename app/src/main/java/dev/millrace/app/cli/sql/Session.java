@@ -1,7 +1,7 @@
 package dev.millrace.app.cli.sql;
 
-import dev.millrace.schemas.sql.Piece;
 import dev.millrace.app.CommandFailure;
+import dev.millrace.schemas.sql.Piece;
 import dev.millrace.schemas.sql.Token;
 import java.util.ArrayList;
 import java.util.List;

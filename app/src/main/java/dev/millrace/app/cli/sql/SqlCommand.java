@@ -1,6 +1,5 @@
 package dev.millrace.app.cli.sql;
 
-import dev.millrace.app.cli.Client;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -2,7 +2,6 @@ package dev.millrace.app.cli.sql;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.app.CommandFailure;
-import dev.millrace.app.cli.Client;
 import dev.millrace.app.cli.deploy.LocalJar;
 import dev.millrace.app.client.EnvironmentClient;
 import java.nio.file.Path;

@@ -1,11 +1,10 @@
 package dev.millrace.engine.planner.script;
 
-import dev.millrace.schemas.sql.Piece;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 
 import dev.millrace.schemas.Refusal;
+import dev.millrace.schemas.sql.Piece;
 import dev.millrace.schemas.sql.Token;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,7 +17,8 @@ public record Script(List<Sql> prelude, Sql main) {
     private static final int MAX_DEPTH = 100;
 
     public static Script of(String typed) {
-        List<Sql> statements = Piece.split(typed).stream().map(Script::inFlinksSpelling).toList();
+        List<Sql> statements =
+                Piece.split(typed).stream().map(Script::inFlinksSpelling).toList();
         if (statements.isEmpty()) {
             throw new Refusal(INVALID, "The statement holds no SQL.");
         }
