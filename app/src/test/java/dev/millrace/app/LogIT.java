@@ -289,7 +289,7 @@ class LogIT {
                 history.latest().functions(),
                 history.latest().tables(),
                 history.latest().artifactVersions("udfs.jar"),
-                state().statements(PROD).all());
+                state().statements(PROD).onRecord().toList());
     }
 
     private LogState state() {

@@ -35,8 +35,7 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Duration warmLimit;
 
-    @Option(names = "--past-statements", description = "How many the case scale runs first. Default: ${DEFAULT-VALUE}.")
-    int pastStatements = 100_000;
+    
 
     @Option(names = "--short", description = "Full-sized input, but little warm-up and few samples.")
     boolean brief;
@@ -92,14 +91,15 @@ public final class Bench implements Callable<Integer> {
             case MANY_ROWS -> queries(workspace, effort).manyRows();
             case RECORDS -> queries(workspace, effort).records();
             case LARGE_JAR -> queries(workspace, effort).largeJar();
-            case COLD_START -> ColdStart.measure(workspace, effort, report);
+            case SHAPES -> queries(workspace, effort).shapes();
+case COLD_START -> ColdStart.measure(workspace, effort, report);
             case COMMANDS -> CatalogCommands.measure(workspace, effort, report);
             case DIRECT_COMMANDS -> DirectCommands.measure(workspace, effort, report);
             case REPLAY -> LongHistory.replay(workspace, effort, report);
             case OLD_REVISION -> LongHistory.oldRevision(workspace, effort, report);
             case UPLOAD -> LargeUpload.measure(workspace, effort, report);
             case IDLE -> Idle.measure(workspace, effort, report);
-            case SCALE -> Scale.measure(workspace, effort, report, effort.size(pastStatements));
+            case SCALE -> Scale.measure(workspace, effort, report);
             case SOAK -> Soak.measure(workspace, effort, report);
         }
     }

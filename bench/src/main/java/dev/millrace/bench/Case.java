@@ -12,6 +12,7 @@ enum Case {
     MANY_ROWS,
     RECORDS,
     LARGE_JAR,
+SHAPES,
     COLD_START,
     COMMANDS,
     DIRECT_COMMANDS,

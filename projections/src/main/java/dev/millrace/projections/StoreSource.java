@@ -11,7 +11,7 @@ import java.util.List;
 /** A note beside the state stores that says what they were built from. */
 final class StoreSource {
     /** Raise it when a release changes what a fold writes, so that the stores of earlier ones are built again. */
-    private static final String LAYOUT = "layout 1";
+    private static final String LAYOUT = "layout 2";
 
     private StoreSource() {}
 

@@ -1,5 +1,11 @@
 package dev.millrace.projections;
 
+import java.util.stream.Stream;
+import java.util.List;
+import org.apache.kafka.streams.KeyValue;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.ImmutableList;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -18,6 +24,7 @@ final class StreamsStore implements OrderedStore {
     private static final StringSerializer KEYS = new StringSerializer();
     private static final int CACHE_BYTES = 2 << 20;
     private static final int ENTRY_BYTES = 160;
+private static final int BATCH_ENTRIES = 500;
 
     private volatile @Nullable KeyValueStore<String, byte[]> store;
 
@@ -58,10 +65,27 @@ final class StreamsStore implements OrderedStore {
         return entries;
     }
 
+    /** Reads in batches, so that a stream which is dropped halfway leaves no iterator open. */
+    @Override
+    public Stream<byte[]> values(String prefix) {
+        return Stream.iterate(
+                        batch(prefix, prefix),
+                        batch -> !batch.isEmpty(),
+                        batch -> batch(prefix, Iterables.getLast(batch).key + Character.MIN_VALUE))
+                .flatMap(List::stream)
+                .map(entry -> entry.value);
+    }
+
     @Override
     public Optional<byte[]> first(String prefix, String from) {
         try (KeyValueIterator<String, byte[]> found = store().range(from, prefix + Character.MAX_VALUE)) {
             return found.hasNext() ? Optional.of(found.next().value) : Optional.empty();
+        }
+    }
+
+    private List<KeyValue<String, byte[]>> batch(String prefix, String from) {
+        try (KeyValueIterator<String, byte[]> found = store().range(from, prefix + Character.MAX_VALUE)) {
+            return ImmutableList.copyOf(Iterators.limit(found, BATCH_ENTRIES));
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What one kind of item can be filtered, searched and sorted by. Set up once, then it serves any number of lists. */
+/** What one kind of item can be filtered, searched and sorted by. */
 public final class Listing<T> {
     private static final String LABELS = "labels.";
     private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
@@ -89,6 +89,11 @@ public final class Listing<T> {
 
     /** Renders only the items on the page that the query asks for. */
     public JsonNode page(Query query, Stream<T> items, Function<T, ObjectNode> render) {
+        return pageOfWhole(query, items, page -> page, render);
+    }
+
+    /** For items that stand in for larger ones, which are fetched only for the page. */
+    public <W> JsonNode pageOfWhole(Query query, Stream<T> items, Function<List<T>, List<W>> fetch, Function<W, ObjectNode> render) {
         Paging paging = new Paging(query);
         Comparator<T> order = order(query.all("sort"));
         List<T> matches = items.filter(filter(query).and(search(query))).toList();
@@ -97,7 +102,7 @@ public final class Listing<T> {
         }
         int start = (int) paging.offset();
         List<T> head = Ordering.from(order).leastOf(matches, start + paging.size());
-        return paging.envelope(head.subList(start, head.size()), matches.size(), render);
+        return paging.envelope(fetch.apply(head.subList(start, head.size())), matches.size(), render);
     }
 
     /** The constant that a query parameter names, in any case. */

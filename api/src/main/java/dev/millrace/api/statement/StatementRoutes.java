@@ -1,5 +1,7 @@
 package dev.millrace.api.statement;
 
+import dev.millrace.schemas.statement.StatementEntry;
+import dev.millrace.projections.statement.Statements;
 import static dev.millrace.schemas.command.ErrorCode.GONE;
 
 import dev.millrace.api.http.Exchange;
@@ -35,12 +37,6 @@ public final class StatementRoutes {
     /** For what is about to happen, and would otherwise cost the client a poll. */
     static final Duration SHORT_WAIT = Duration.ofSeconds(2);
 
-    private static final Listing<Statement> LISTING = Listing.named(Statement::getName)
-            .metadata(Statement::getMetadata)
-            .choice("phase", Phase.class, Statement::getPhase)
-            .text("computePoolName", statement -> statement.getSpec().getComputePoolName())
-            .searchable(
-                    "statement", statement -> Secrets.mask(statement.getSpec().getSql()));
 
     private final LogAccess log;
     private final RunOutput output;
@@ -64,12 +60,20 @@ public final class StatementRoutes {
         Optional<String> pool = query.text("compute-pool");
         Optional<Phase> phase = query.text("phase").map(text -> Listing.choose("phase", Phase.class, text));
         Wildcard name = new Wildcard(query.text("name").orElse("*"));
-        Stream<Statement> statements = log.statements(exchange).all().stream()
-                .filter(each ->
-                        pool.isEmpty() || pool.get().equals(each.getSpec().getComputePoolName()))
+        Statements statements = log.statements(exchange);
+Stream<StatementEntry> entries = statements.entries()
+                .filter(each -> pool.isEmpty() || pool.get().equals(each.getComputePoolName()))
                 .filter(each -> phase.isEmpty() || phase.get() == each.getPhase())
                 .filter(each -> name.test(each.getName()));
-        exchange.reply(LISTING.page(query, statements, json(exchange)::summary));
+        exchange.reply(listing(statements).pageOfWhole(query, entries, page -> statements.of(page.stream()).toList(), json(exchange)::summary));
+    }
+
+    private static Listing<StatementEntry> listing(Statements statements) {
+        return Listing.named(StatementEntry::getName)
+            .metadata(StatementEntry::getMetadata)
+            .choice("phase", Phase.class, StatementEntry::getPhase)
+            .text("computePoolName", StatementEntry::getComputePoolName)
+            .searchable("statement", entry -> statements.byUid(entry.getMetadata().getUid()).map(statement -> Secrets.mask(statement.getSpec().getSql())).orElse(""));
     }
 
     private void create(Exchange exchange) throws IOException {

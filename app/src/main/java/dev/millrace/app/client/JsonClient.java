@@ -33,7 +33,7 @@ public final class JsonClient {
     private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
     private static final Duration UPLOAD_LIMIT = Duration.ofHours(1);
-    private static final int PAGE_SIZE = 1_000;
+    private static final int PAGE_SIZE = 10_000;
 
     private interface Call<T> {
         T on(HttpURLConnection request) throws IOException;

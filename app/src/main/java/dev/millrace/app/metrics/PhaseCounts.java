@@ -50,7 +50,7 @@ final class PhaseCounts {
         environmentByChangedUid.forEach((uid, environment) -> {
             // Removed first, so that a change during the read is seen next time.
             environmentByChangedUid.remove(uid);
-            count(uid, state.statements(environment).byUid(uid));
+            count(uid, state.statements(environment).byUid(uid).filter(found -> !found.getDeleted()).map(Statement::getPhase));
         });
     }
 
@@ -61,13 +61,13 @@ final class PhaseCounts {
         counts.clear();
         state.environmentNames()
                 .forEach(environment -> state.statements(environment)
-                        .onRecord()
-                        .forEach(statement -> count(Lifecycle.uid(statement), Optional.of(statement))));
+                        .entriesOnRecord().filter(entry -> !entry.getDeleted())
+                        .forEach(entry -> count(entry.getMetadata().getUid(), Optional.of(entry.getPhase()))));
     }
 
-    private void count(String uid, Optional<Statement> statement) {
+    private void count(String uid, Optional<Phase> now) {
         Optional.ofNullable(phaseByUid.remove(uid)).ifPresent(counts::remove);
-        statement.filter(found -> !found.getDeleted()).map(Statement::getPhase).ifPresent(phase -> {
+        now.ifPresent(phase -> {
             phaseByUid.put(uid, phase);
             counts.add(phase);
         });

@@ -18,7 +18,7 @@ import java.util.UUID;
 /** A catalog change, from the HTTP request to its committed answer, against a bare round trip on the same broker. */
 public final class CatalogCommands {
     private static final String BASELINE = "a bare exactly-once Streams round trip";
-    private static final int IN_FLIGHT = 64;
+    private static final int IN_FLIGHT = 200;
 
     private CatalogCommands() {}
 
@@ -34,7 +34,7 @@ public final class CatalogCommands {
                     Map.of("type", "SHARED", "clusterSpec", Map.of()));
             try (var bare = new BareStreams(millrace.bootstrapServers(), workspace.newFolder("streams"))) {
                 bare.roundTrip();
-                int burst = effort.size(2_000);
+                int burst = effort.size(5_000);
                 // The bursts come first because they also warm up the path of a lone command.
                 report.alone(
                         "Catalog commands, %d in flight".formatted(IN_FLIGHT),

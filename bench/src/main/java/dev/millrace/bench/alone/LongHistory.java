@@ -56,7 +56,7 @@ public final class LongHistory {
             write(broker.bootstrapServers(), events, 10_000);
             var times = new DoubleSummaryStatistics();
             for (int i = 0; i < 3; i++) {
-                times.accept(Trial.millis(() -> runReplay(workspace, broker.bootstrapServers(), events)));
+                times.accept(Trial.millis(() -> Workspace.runMillrace(List.of("audit", "replay", "--bootstrap-server=" + broker.bootstrapServers(), "-e", ENVIRONMENT, "--revision=" + events))));
             }
             report.row(
                     REPLAY,
@@ -87,26 +87,6 @@ public final class LongHistory {
                         "the same at the latest",
                         Rounds.measure(trials, Unit.MILLISECONDS, effort));
             }
-        }
-    }
-
-    private static void runReplay(Workspace workspace, String broker, int events) throws Exception {
-        File output = workspace.root().resolve("replay.json").toFile();
-        Process process = new ProcessBuilder(
-                        Workspace.HOME.resolve("millrace").toString(),
-                        "audit",
-                        "replay",
-                        "--bootstrap-server",
-                        broker,
-                        "-e",
-                        ENVIRONMENT,
-                        "--revision",
-                        String.valueOf(events))
-                .redirectOutput(output)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        if (process.waitFor() != 0) {
-            throw new IllegalStateException("The replay failed");
         }
     }
 

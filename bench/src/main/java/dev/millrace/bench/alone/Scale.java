@@ -1,5 +1,6 @@
 package dev.millrace.bench.alone;
 
+import dev.millrace.bench.rig.Jars;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.millrace.app.client.SubmittedStatement;
@@ -23,19 +24,19 @@ import java.util.stream.IntStream;
 public final class Scale {
     private static final int FEW = 10;
     private static final int FUNCTIONS_PER_REQUEST = 200;
-    private static final int FILLING_CLIENTS = 32;
-    private static final Duration FILL_LIMIT = Duration.ofMinutes(30);
+    private static final int FUNCTIONS_PER_JAR = 100;
 
     private Scale() {}
 
-    public static void measure(Workspace workspace, Effort effort, Report report, int statements) throws Exception {
+    public static void measure(Workspace workspace, Effort effort, Report report) throws Exception {
+int statements = effort.size(100_000);
         Workload workload = Workload.small(workspace);
         int functions = effort.size(10_000);
         String size = "%s functions and %s statements".formatted(Unit.count(functions), Unit.count(statements));
         try (var large = new Millrace(workspace)) {
-            Environment full = fill(large, workload, functions, statements);
+            Environment full = fill(large, workspace, workload, functions, statements);
             try (var small = new Millrace(workspace)) {
-                Environment few = fill(small, workload, FEW, FEW);
+                Environment few = fill(small, workspace, workload, FEW, FEW);
                 for (Map.Entry<String, Work> work : List.of(
                         Map.<String, Work>entry("Compile", Scale::compile),
                         Map.<String, Work>entry("Register", Scale::register),
@@ -48,6 +49,7 @@ public final class Scale {
                             "the same with 10 of each",
                             Rounds.measure(trials, Unit.MILLISECONDS, effort.onNewServer()));
                 }
+new Features(new Features.Site(small, few), new Features.Site(large, full), effort, report).measure(workspace);
             }
             large.stop();
             List<Trial> starts = List.of(round -> start(large), round -> start(new Millrace(workspace)));
@@ -91,23 +93,20 @@ public final class Scale {
         }
     }
 
-    private static Environment fill(Millrace server, Workload workload, int functions, int statements)
+    private static Environment fill(Millrace server, Workspace workspace, Workload workload, int functions, int statements)
             throws Exception {
         server.start();
         Environment environment = server.open(workload);
         List<String> names =
                 IntStream.range(0, functions).mapToObj(number -> "f" + number).toList();
         Lists.partition(names, FUNCTIONS_PER_REQUEST).forEach(batch -> registerAll(environment, batch));
-        Report.progress(functions + " functions are registered");
-        Stopwatch clock = Stopwatch.createStarted();
-        Parallel.run(FILLING_CLIENTS, statements, number -> {
-            if (clock.elapsed().compareTo(FILL_LIMIT) > 0) {
-                throw new IllegalStateException("Only %d statements ran within %s".formatted(number, FILL_LIMIT));
-            }
-            environment.statement("SHOW CURRENT DATABASE");
-            return number;
-        });
-        Report.progress(statements + " statements have run");
+        for (int version = 0; version < functions / FUNCTIONS_PER_JAR; version++) {
+            environment.client().upload("other-" + version + ".jar", Jars.padded(workspace, 0, version, 100));
+        }
+        environment.execute(Workload.query(0));
+        server.stop();
+        PastStatements.add(server, statements);
+        Report.progress("Folding %d new statements took %s ms".formatted(statements, Unit.number(Trial.millis(server::start))));
         return environment;
     }
 

@@ -23,6 +23,16 @@ final class GatewaySession implements Session {
         return new Operation(path, sql);
     }
 
+    @Override
+    public void define(String ddl) {
+        execute(path, ddl);
+    }
+
+    @Override
+    public String addJar(Path jar) {
+        return jar.toString();
+    }
+
     /** A session keeps the first class that it loaded under a name, so new code takes a new session. */
     @Override
     public void replaceJar(Path jar) {

@@ -118,6 +118,16 @@ public final class Millrace implements Contender {
         }
 
         @Override
+        public void define(String ddl) {
+            execute(ddl);
+        }
+
+        @Override
+        public String addJar(Path jar) {
+            return client.upload(jar.getFileName().toString(), jar).at("/status/uri").asText();
+        }
+
+        @Override
         public void replaceJar(Path jar) {
             client.upload(ARTIFACT, jar);
         }

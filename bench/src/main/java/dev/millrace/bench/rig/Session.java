@@ -6,6 +6,12 @@ import java.nio.file.Path;
 public interface Session {
     Cursor submit(String sql);
 
+    /** Runs DDL. */
+    void define(String ddl);
+
+    /** Makes one more JAR available, and gives what USING JAR calls it. */
+    String addJar(Path jar);
+
     /** Does the least that makes later queries call this JAR's code. */
     void replaceJar(Path jar);
 }

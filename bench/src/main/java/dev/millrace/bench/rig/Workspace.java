@@ -1,5 +1,7 @@
 package dev.millrace.bench.rig;
 
+import java.util.List;
+import java.util.ArrayList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -23,5 +25,18 @@ public record Workspace(Path root) {
 
     public void delete() throws IOException {
         MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    /** Runs the launcher to its end, and drops what it prints. */
+    public static void runMillrace(List<String> arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(arguments);
+        command.add(0, HOME.resolve("millrace").toString());
+        Process process = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        if (process.waitFor() != 0) {
+            throw new IllegalStateException("This failed: millrace " + String.join(" ", arguments));
+        }
     }
 }

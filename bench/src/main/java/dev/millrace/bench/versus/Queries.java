@@ -138,6 +138,18 @@ public final class Queries implements AutoCloseable {
         compare(title, MILLISECONDS, open(small.withJar(jar)), Queries::newSqlTrial);
     }
 
+    /** Their rows may come in any order. */
+    public void shapes() throws Exception {
+        List<Session> each = open(small.withUsers(Workload.users(workspace, Shapes.rows(effort))));
+        Shapes.prepare(each, workspace);
+        for (Shapes.Shape shape : Shapes.ALL) {
+            compare(shape.title(), MILLISECONDS, each, session -> round -> {
+                Answer answer = Answer.to(session, shape.sql().formatted(round));
+                return new Outcome(answer.lastRowMillis(), answer.lines().stream().sorted().toList());
+            });
+        }
+    }
+
     @Override
     public void close() {
         contenders.forEach(Contender::close);

@@ -1,5 +1,6 @@
 package dev.millrace.commands.decide;
 
+import dev.millrace.schemas.statement.StatementEntry;
 import static dev.millrace.schemas.command.ErrorCode.ALREADY_EXISTS;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.IN_USE;
@@ -137,7 +138,7 @@ final class SavepointRules {
                 || savepoint.getMetadata().getUid().equals(start.getUid());
         List<Savepoint> found = (own.stream().anyMatch(wanted)
                         ? own.stream()
-                        : draft.statements().all().stream().flatMap(statement -> statement.getSavepoints().stream()))
+                        : draft.statements().of(draft.statements().entries().filter(StatementEntry::getHasSavepoints)).flatMap(statement -> statement.getSavepoints().stream()))
                 .filter(wanted)
                 .toList();
         if (found.size() != 1) {

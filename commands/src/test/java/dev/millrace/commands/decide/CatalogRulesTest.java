@@ -44,7 +44,7 @@ class CatalogRulesTest {
         var given = given(upload("a"), register("f"), submit("s"), new DeleteEnvironment(true), putEnvironment("new"));
 
         assertThat(given.catalog().functions()).isEmpty();
-        assertThat(given.state.statements(PROD).all()).isEmpty();
+        assertThat(given.state.statements(PROD).entries()).isEmpty();
         given.and(upload("a"), submit("s"));
         assertThat(given.catalog().artifactVersions(JAR))
                 .extracting(ArtifactVersion::getVersion)

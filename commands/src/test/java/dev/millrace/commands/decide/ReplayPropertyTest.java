@@ -180,7 +180,7 @@ class ReplayPropertyTest {
     private static List<Object> statements(LogState state) {
         var statements = state.statements(PROD);
         List<Statement> onRecord = statements.onRecord().toList();
-        return List.of(onRecord, statements.all(), statements.unsettled(), statements.position());
+        return List.of(onRecord, statements.entries().toList(), statements.unsettled(), statements.position());
     }
 
     private static String describe(Catalog catalog) {

@@ -16,21 +16,30 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Who uses, or ever ran, an object or an artifact's bytes. */
-public record Lineage(List<ObjectRef> objects, List<Use> uses) {
-
+/** Who uses, or ever ran, an object or an artifact's bytes. Deleted statements count: they ran all the same. */
+public final class Lineage {
     /** A statement, with those of its runs that the question concerns. */
     public record Use(Statement statement, List<Run> runs) {}
+
+    private final List<ObjectRef> objects;
+    private final Statements statements;
+    private final List<String> uids;
+    private final Predicate<Compilation> concerned;
+
+    private Lineage(List<ObjectRef> objects, Statements statements, List<String> uids, Predicate<Compilation> concerned) {
+        this.objects = objects;
+        this.statements = statements;
+        this.uids = uids;
+        this.concerned = concerned;
+    }
 
     /** Of a function, table or view. */
     public static Lineage ofObject(Catalog catalog, Statements statements, ObjectRef ref) {
         return new Lineage(
                 Dependencies.allDependents(catalog, ref),
-                uses(
-                        statements,
-                        compiled -> compiled.getDependencies().stream()
+                statements, statements.uses().uidsUsing(ref, OptionalInt.empty()), compiled -> compiled.getDependencies().stream()
                                 .map(ObjectRefs::normalized)
-                                .anyMatch(ref::equals)));
+                                .anyMatch(ref::equals));
     }
 
     /** Of one version of an artifact, or of all. */
@@ -45,22 +54,25 @@ public record Lineage(List<ObjectRef> objects, List<Use> uses) {
         functions.forEach(function -> objects.addAll(Dependencies.allDependents(catalog, function)));
         return new Lineage(
                 List.copyOf(objects),
-                uses(statements, compiled -> compiled.getArtifacts().stream().anyMatch(meant)));
+                statements, statements.uses().uidsUsing(ObjectRefs.artifact(name), version), compiled -> compiled.getArtifacts().stream().anyMatch(meant));
     }
 
-    /** Newest first. Deleted statements count: they ran all the same. */
-    private static List<Use> uses(Statements statements, Predicate<Compilation> concerned) {
-        return statements
-                .onRecord()
+    public List<ObjectRef> objects() {
+        return objects;
+    }
+
+    public int useCount() {
+        return uids.size();
+    }
+
+    /** A page of them, newest first. */
+    public List<Use> uses(long skipped, int most) {
+        return uids.stream().skip(skipped).limit(most).flatMap(uid -> statements.byUid(uid).stream())
                 .map(statement -> new Use(
                         statement,
                         statement.getRuns().stream()
                                 .filter(run -> run.getCompilation() != null && concerned.test(run.getCompilation()))
                                 .toList()))
-                .filter(use -> !use.runs().isEmpty())
-                .sorted(Comparator.comparing(
-                                (Use use) -> use.statement().getMetadata().getCreatedAt())
-                        .reversed())
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.projections.audit;
 
+import dev.millrace.projections.statement.Statements;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 import static java.util.Objects.requireNonNull;
 
@@ -34,10 +35,10 @@ public record Refused(
 
     /** Those still on record, oldest first. */
     public static List<Refused> in(LogState state, String environment) {
-        return Stream.concat(
+        Statements statements = state.statements(environment);
+return Stream.concat(
                         state.replies().refusals(environment).map(Refused::of),
-                        state.statements(environment)
-                                .onRecord()
+                        statements.of(statements.entriesOnRecord().filter(entry -> entry.getPhase() == Phase.FAILED))
                                 .filter(Refused::wasRefused)
                                 .map(Refused::of))
                 .sorted(Comparator.comparing(Refused::timestamp))
@@ -46,8 +47,7 @@ public record Refused(
 
     /** DDL is refused by failing its statement. So is SQL that does not compile, whatever it was meant to do. */
     private static boolean wasRefused(Statement statement) {
-        return statement.getPhase() == Phase.FAILED
-                && (Lifecycle.compilation(statement).isEmpty() || Lifecycle.executesAs(statement, Execution.CATALOG));
+        return Lifecycle.compilation(statement).isEmpty() || Lifecycle.executesAs(statement, Execution.CATALOG);
     }
 
     private static Refused of(Reply reply) {

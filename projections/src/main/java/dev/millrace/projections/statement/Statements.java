@@ -1,5 +1,9 @@
 package dev.millrace.projections.statement;
 
+import dev.millrace.schemas.event.StatementCompiled;
+import java.util.Map;
+import dev.millrace.schemas.catalog.Metadata;
+import dev.millrace.schemas.statement.StatementEntry;
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -26,8 +30,10 @@ public final class Statements {
     private final History history;
     private final String byUid;
     private final String uidByName;
-    private final String unsettledUids;
-    private final PendingIndex pending;
+    private final String entries;
+private final UidSet unsettled;
+private final UidSet pending;
+private final UseIndex uses;
 
     public Statements(OrderedStore store, String environment, History history) {
         this.store = store;
@@ -35,8 +41,10 @@ public final class Statements {
         this.history = history;
         this.byUid = key("statement", environment);
         this.uidByName = key("name", environment);
-        this.unsettledUids = key("unsettled", environment);
-        this.pending = new PendingIndex(store, environment);
+        this.entries = key("entry", environment);
+this.unsettled = new UidSet(store, key("unsettled", environment));
+this.pending = new UidSet(store, key("pending", environment));
+this.uses = new UseIndex(store, environment);
     }
 
     /** The position of the last event; 0 before the first. */
@@ -51,7 +59,9 @@ public final class Statements {
     }
 
     public Optional<Statement> byName(String name) {
-        return named(Stream.ofNullable(store.get(uidByName + name))).findFirst();
+        return Optional.ofNullable(store.get(uidByName + name))
+.flatMap(uid -> byUid(new String(uid, UTF_8)))
+.filter(statement -> !statement.getDeleted() && statement.getSubmittedRevision() >= firstRevision());
     }
 
     public Statement require(String name) {
@@ -63,25 +73,40 @@ public final class Statements {
         });
     }
 
-    /** In name order. */
-    public List<Statement> all() {
-        return named(store.scan(uidByName).values().stream()).toList();
+    /** Of those that have a name, in no order. An entry is far cheaper to read than its statement. */
+    public Stream<StatementEntry> entries() {
+        long since = firstRevision();
+        return entriesOnRecord().filter(entry -> !entry.getDeleted() && entry.getSubmittedRevision() >= since);
+    }
+
+    /** Of all that have not been purged, deleted ones too. */
+    public Stream<StatementEntry> entriesOnRecord() {
+        return store.values(entries).map(bytes -> Binary.decode(StatementEntry.class, bytes));
+    }
+
+    /** The statement of each entry that has not been purged meanwhile. */
+    public Stream<Statement> of(Stream<StatementEntry> chosen) {
+        return chosen.flatMap(entry -> byUid(entry.getMetadata().getUid()).stream());
     }
 
     /** Every statement that has not been purged, deleted ones too. Each is decoded as the stream reaches it. */
     public Stream<Statement> onRecord() {
-        return store.scan(byUid).values().stream().map(bytes -> Binary.decode(Statement.class, bytes));
+        return store.values(byUid).map(bytes -> Binary.decode(Statement.class, bytes));
     }
 
     /** Those that are open or need work. The cost does not grow with the number of finished ones. */
     public List<Statement> unsettled() {
-        return withUids(store.scan(unsettledUids).values().stream()).toList();
+        return unsettled.members().flatMap(uid -> byUid(uid).stream()).toList();
     }
 
     /** Those that are live or can be resumed. */
     public List<Statement> open() {
         return unsettled().stream().filter(Lifecycle::isOpen).toList();
     }
+
+    public UseIndex uses() {
+return uses;
+}
 
     public int pendingCount() {
         return pending.count();
@@ -98,6 +123,9 @@ public final class Statements {
             save(StatementFold.submitted(event, submitted));
         } else if (known.isPresent() && known.get().getEventCount() < event.getSequence()) {
             StatementFold.evolve(known.get(), event);
+if (event.getChange() instanceof StatementCompiled) {
+uses.add(known.get());
+}
             save(known.get());
         }
         store.put(key("position", environment), Longs.toByteArray(event.getPosition()));
@@ -107,7 +135,9 @@ public final class Statements {
     public void purge(String uid) {
         byUid(uid).ifPresent(statement -> {
             releaseName(statement);
-            store.put(unsettledUids + uid, null);
+            store.put(entries + uid, null);
+uses.remove(statement);
+unsettled.set(uid, false);
             pending.set(uid, false);
             store.put(byUid + uid, null);
         });
@@ -119,8 +149,8 @@ public final class Statements {
         if (statement.getDeleted()) {
             releaseName(statement);
         }
-        boolean unsettled = Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement);
-        store.put(unsettledUids + uid, unsettled ? uid.getBytes(UTF_8) : null);
+        store.put(entries + uid, Binary.encode(entryOf(statement)));
+unsettled.set(uid, Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement));
         pending.set(uid, statement.getPhase() == Phase.PENDING);
         store.put(byUid + uid, Binary.encode(statement));
     }
@@ -132,16 +162,20 @@ public final class Statements {
         }
     }
 
-    /** Leaves out those of a deleted environment of the same name. */
-    private Stream<Statement> named(Stream<byte[]> uids) {
-        long since = history.latest()
-                .environment()
-                .map(Environment::getCreatedRevision)
-                .orElse(Long.MAX_VALUE);
-        return withUids(uids).filter(statement -> !statement.getDeleted() && statement.getSubmittedRevision() >= since);
+    private static StatementEntry entryOf(Statement statement) {
+        Metadata metadata = statement.getMetadata();
+        return new StatementEntry(
+                statement.getName(),
+                new Metadata(metadata.getUid(), metadata.getCreatedAt(), metadata.getUpdatedAt(), metadata.getLabels(), Map.of()),
+                statement.getPhase(),
+                statement.getSpec().getComputePoolName(),
+                statement.getSubmittedRevision(),
+statement.getDeleted(),
+                !statement.getSavepoints().isEmpty());
     }
 
-    private Stream<Statement> withUids(Stream<byte[]> uids) {
-        return uids.flatMap(uid -> byUid(new String(uid, UTF_8)).stream());
+    /** Statements from before this revision are those of a deleted environment of the same name. */
+    private long firstRevision() {
+        return history.latest().environment().map(Environment::getCreatedRevision).orElse(Long.MAX_VALUE);
     }
 }

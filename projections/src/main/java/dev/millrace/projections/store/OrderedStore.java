@@ -1,5 +1,6 @@
 package dev.millrace.projections.store;
 
+import java.util.stream.Stream;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
@@ -40,6 +41,11 @@ public interface OrderedStore {
     }
 
     SortedMap<String, byte[]> scan(String prefix);
+
+    /** The values under a prefix, in key order, for more than should be in memory at once. */
+    default Stream<byte[]> values(String prefix) {
+        return scan(prefix).values().stream();
+    }
 
     /** The value of the first key with this prefix that is not before {@code from}. */
     Optional<byte[]> first(String prefix, String from);

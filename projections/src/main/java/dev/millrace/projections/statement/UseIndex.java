@@ -1,0 +1,63 @@
+package dev.millrace.projections.statement;
+
+import static dev.millrace.projections.store.OrderedStore.key;
+import static dev.millrace.projections.store.OrderedStore.sortable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.projections.store.OrderedStore;
+import dev.millrace.schemas.ObjectRefs;
+import dev.millrace.schemas.catalog.ObjectRef;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.Statement;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Which statements have ever been compiled with an object, or with a version of an artifact. */
+public final class UseIndex {
+    private final OrderedStore store;
+    private final String prefix;
+
+    UseIndex(OrderedStore store, String environment) {
+        this.store = store;
+        this.prefix = key("use", environment);
+    }
+
+    /** Newest first. With no version, any of an artifact's counts. */
+    public List<String> uidsUsing(ObjectRef object, OptionalInt version) {
+        return store.values(subject(object, version))
+                .map(uid -> new String(uid, UTF_8))
+                .toList();
+    }
+
+    void add(Statement statement) {
+        keysOf(statement).forEach(key -> store.put(key, Lifecycle.uid(statement).getBytes(UTF_8)));
+    }
+
+    void remove(Statement statement) {
+        keysOf(statement).forEach(key -> store.put(key, null));
+    }
+
+    private Stream<String> keysOf(Statement statement) {
+        long age = Long.MAX_VALUE - statement.getMetadata().getCreatedAt().toEpochMilli();
+        return statement.getRuns().stream()
+                .flatMap(run -> Stream.ofNullable(run.getCompilation()))
+                .flatMap(this::subjectsOf)
+                .distinct()
+                .map(subject -> subject + sortable(age) + Lifecycle.uid(statement));
+    }
+
+    private Stream<String> subjectsOf(Compilation compilation) {
+        return Stream.concat(
+                compilation.getDependencies().stream()
+                        .map(ref -> subject(ObjectRefs.normalized(ref), OptionalInt.empty())),
+                compilation.getArtifacts().stream()
+                        .flatMap(used -> Stream.of(OptionalInt.empty(), OptionalInt.of(used.getVersion()))
+                                .map(version -> subject(ObjectRefs.artifact(used.getName()), version))));
+    }
+
+    private String subject(ObjectRef object, OptionalInt version) {
+        return prefix
+                + key(object.getKind().name(), object.getDatabase(), object.getName(), String.valueOf(version.orElse(0)));
+    }
+}
