@@ -2,6 +2,7 @@ package dev.millrace.projections;
 
 import dev.millrace.projections.log.Integrity;
 import dev.millrace.projections.log.Log;
+import dev.millrace.projections.log.StreamsClients;
 import dev.millrace.projections.reply.Replies;
 import dev.millrace.projections.store.Stores;
 import dev.millrace.schemas.Keys;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
@@ -62,8 +64,12 @@ public final class Projections implements AutoCloseable {
                 GlobalFold.add(topology, "catalog", log.topics().catalogEvents(), this::foldCatalogEvent),
                 GlobalFold.add(topology, "statements", log.topics().statementEvents(), this::foldStatementEvent),
                 GlobalFold.add(topology, "replies", log.topics().replies(), this::foldReply)));
-        this.streams =
-                new KafkaStreams(topology, log.streamsConfig(ROLE, Map.of()), new ReportingClients(this::advance));
+        this.streams = new KafkaStreams(topology, log.streamsConfig(ROLE, Map.of()), new StreamsClients() {
+            @Override
+            public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
+                return new GlobalConsumer(config, Projections.this::advance);
+            }
+        });
     }
 
     /** Before {@link #start}, this is where a record that cannot be read is disowned. */

@@ -1,20 +1,19 @@
 package dev.millrace.projections;
 
-import java.util.stream.Stream;
-import java.util.List;
-import org.apache.kafka.streams.KeyValue;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.ImmutableList;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
 import dev.millrace.projections.store.OrderedStore;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class StreamsStore implements OrderedStore {
     private static final StringSerializer KEYS = new StringSerializer();
     private static final int CACHE_BYTES = 2 << 20;
     private static final int ENTRY_BYTES = 160;
-private static final int BATCH_ENTRIES = 500;
+    private static final int BATCH_ENTRIES = 500;
 
     private volatile @Nullable KeyValueStore<String, byte[]> store;
 
@@ -71,7 +70,7 @@ private static final int BATCH_ENTRIES = 500;
         return Stream.iterate(
                         batch(prefix, prefix),
                         batch -> !batch.isEmpty(),
-                        batch -> batch(prefix, Iterables.getLast(batch).key + Character.MIN_VALUE))
+                        batch -> batch(prefix, batch.get(batch.size() - 1).key + Character.MIN_VALUE))
                 .flatMap(List::stream)
                 .map(entry -> entry.value);
     }

@@ -83,8 +83,10 @@ public final class LineageRoutes {
 
     private static void reply(Exchange exchange, Lineage lineage) {
         var paging = new Paging(exchange.query());
-var page = (ObjectNode) paging.envelope(lineage.uses(paging.offset(), paging.size()), lineage.useCount(),
-                        use -> identity(use.statement()).set("runs", Json.array(use.runs(), LineageRoutes::run)));
+        var page = (ObjectNode) paging.envelope(
+                lineage.uses(paging.offset(), paging.size()),
+                lineage.useCount(),
+                use -> identity(use.statement()).set("runs", Json.array(use.runs(), LineageRoutes::run)));
         exchange.reply(page.set("objects", Json.array(lineage.objects(), Resources::reference)));
     }
 

@@ -93,7 +93,8 @@ public final class Listing<T> {
     }
 
     /** For items that stand in for larger ones, which are fetched only for the page. */
-    public <W> JsonNode pageOfWhole(Query query, Stream<T> items, Function<List<T>, List<W>> fetch, Function<W, ObjectNode> render) {
+    public <W> JsonNode pageOfWhole(
+            Query query, Stream<T> items, Function<List<T>, List<W>> fetch, Function<W, ObjectNode> render) {
         Paging paging = new Paging(query);
         Comparator<T> order = order(query.all("sort"));
         List<T> matches = items.filter(filter(query).and(search(query))).toList();

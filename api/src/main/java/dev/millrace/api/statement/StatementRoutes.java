@@ -1,7 +1,5 @@
 package dev.millrace.api.statement;
 
-import dev.millrace.schemas.statement.StatementEntry;
-import dev.millrace.projections.statement.Statements;
 import static dev.millrace.schemas.command.ErrorCode.GONE;
 
 import dev.millrace.api.http.Exchange;
@@ -14,6 +12,7 @@ import dev.millrace.api.list.Wildcard;
 import dev.millrace.commands.secret.Secrets;
 import dev.millrace.compiler.peer.RunOutput;
 import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.projections.statement.Statements;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.Reply;
 import dev.millrace.schemas.request.DeleteStatement;
@@ -21,6 +20,7 @@ import dev.millrace.schemas.request.UpdateStatement;
 import dev.millrace.schemas.request.UpgradeStatement;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.StatementEntry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,7 +36,6 @@ public final class StatementRoutes {
 
     /** For what is about to happen, and would otherwise cost the client a poll. */
     static final Duration SHORT_WAIT = Duration.ofSeconds(2);
-
 
     private final LogAccess log;
     private final RunOutput output;
@@ -61,19 +60,28 @@ public final class StatementRoutes {
         Optional<Phase> phase = query.text("phase").map(text -> Listing.choose("phase", Phase.class, text));
         Wildcard name = new Wildcard(query.text("name").orElse("*"));
         Statements statements = log.statements(exchange);
-Stream<StatementEntry> entries = statements.entries()
+        Stream<StatementEntry> entries = statements
+                .entries()
                 .filter(each -> pool.isEmpty() || pool.get().equals(each.getComputePoolName()))
                 .filter(each -> phase.isEmpty() || phase.get() == each.getPhase())
                 .filter(each -> name.test(each.getName()));
-        exchange.reply(listing(statements).pageOfWhole(query, entries, page -> statements.of(page.stream()).toList(), json(exchange)::summary));
+        exchange.reply(listing(statements)
+                .pageOfWhole(
+                        query, entries, page -> statements.of(page.stream()).toList(), json(exchange)::summary));
     }
 
     private static Listing<StatementEntry> listing(Statements statements) {
         return Listing.named(StatementEntry::getName)
-            .metadata(StatementEntry::getMetadata)
-            .choice("phase", Phase.class, StatementEntry::getPhase)
-            .text("computePoolName", StatementEntry::getComputePoolName)
-            .searchable("statement", entry -> statements.byUid(entry.getMetadata().getUid()).map(statement -> Secrets.mask(statement.getSpec().getSql())).orElse(""));
+                .metadata(StatementEntry::getMetadata)
+                .choice("phase", Phase.class, StatementEntry::getPhase)
+                .text("computePoolName", StatementEntry::getComputePoolName)
+                .searchable(
+                        "statement",
+                        entry -> statements
+                                .byUid(entry.getMetadata().getUid())
+                                .map(statement ->
+                                        Secrets.mask(statement.getSpec().getSql()))
+                                .orElse(""));
     }
 
     private void create(Exchange exchange) throws IOException {

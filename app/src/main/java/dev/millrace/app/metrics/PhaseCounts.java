@@ -3,7 +3,6 @@ package dev.millrace.app.metrics;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
 import dev.millrace.projections.LogState;
-import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Statement;
 import io.micrometer.core.instrument.Gauge;
@@ -50,7 +49,12 @@ final class PhaseCounts {
         environmentByChangedUid.forEach((uid, environment) -> {
             // Removed first, so that a change during the read is seen next time.
             environmentByChangedUid.remove(uid);
-            count(uid, state.statements(environment).byUid(uid).filter(found -> !found.getDeleted()).map(Statement::getPhase));
+            count(
+                    uid,
+                    state.statements(environment)
+                            .byUid(uid)
+                            .filter(found -> !found.getDeleted())
+                            .map(Statement::getPhase));
         });
     }
 
@@ -61,7 +65,8 @@ final class PhaseCounts {
         counts.clear();
         state.environmentNames()
                 .forEach(environment -> state.statements(environment)
-                        .entriesOnRecord().filter(entry -> !entry.getDeleted())
+                        .entriesOnRecord()
+                        .filter(entry -> !entry.getDeleted())
                         .forEach(entry -> count(entry.getMetadata().getUid(), Optional.of(entry.getPhase()))));
     }
 

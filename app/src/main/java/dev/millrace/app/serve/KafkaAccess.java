@@ -7,9 +7,11 @@ import dev.millrace.app.broker.KafkaCluster;
 import dev.millrace.app.broker.Ports;
 import dev.millrace.projections.log.LogSettings;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.utils.Exit;
 import org.slf4j.LoggerFactory;
 
@@ -27,12 +29,13 @@ record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embedde
         Optional<String> cluster = kafka.cluster();
         OptionalInt port = cluster.isPresent() ? OptionalInt.empty() : OptionalInt.of(embeddedPort(options, data));
         String address = cluster.orElseGet(() -> "127.0.0.1:" + port.getAsInt());
-        var log = new LogSettings(
-                kafka.clientProperties(address),
-                kafka.topics(),
-                kafka.partitions(),
-                data.instanceId(),
-                data.stateStores());
+        Map<String, String> clients = new HashMap<>(kafka.clientProperties(address));
+        if (cluster.isEmpty()) {
+            // Empty fetches are most of an idle server's work. In a cluster, a partition that moves has to wait for one
+            // to end.
+            clients.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "5000");
+        }
+        var log = new LogSettings(clients, kafka.topics(), kafka.partitions(), data.instanceId(), data.stateStores());
         if (cluster.isPresent()) {
             KafkaCluster.connect(log.clientProperties()).close();
         }

@@ -73,7 +73,8 @@ class PlanCacheIT {
 
         env.rows("CREATE DATABASE crm");
         env.table("crm.users", "name STRING", "edsger");
-        assertThat(env.submit(query, Map.of("properties", Map.of("sql.current-database", "crm"))).rows())
+        assertThat(env.submit(query, Map.of("properties", Map.of("sql.current-database", "crm")))
+                        .rows())
                 .containsExactly("edsger");
     }
 
@@ -85,7 +86,10 @@ class PlanCacheIT {
 
         for (var hour : Map.of("Asia/Kolkata", "05:30", "Asia/Dubai", "04:00").entrySet()) {
             var settings = Map.of("name", env.name(), "statementDefaults", Map.of("interactive", zone(hour.getKey())));
-            env.server().http().call("POST", "/cmf/api/v1/environments", settings).ok();
+            env.server()
+                    .http()
+                    .call("POST", "/cmf/api/v1/environments", settings)
+                    .ok();
             assertThat(env.rows(query)).containsExactly(hour.getValue());
         }
     }
@@ -98,7 +102,10 @@ class PlanCacheIT {
                         return java.nio.file.Files.readString(java.nio.file.Path.of(path));
                     }
                 }""";
-        env.register("content", "com.example.Read", env.upload("read.jar", new TestJar().example(reader).bytes()));
+        env.register(
+                "content",
+                "com.example.Read",
+                env.upload("read.jar", new TestJar().example(reader).bytes()));
         String folded = "SELECT content('%s') FROM users".formatted(Files.writeString(env.file("note"), "old"));
         assertThat(env.rows(folded)).containsExactly("old");
 

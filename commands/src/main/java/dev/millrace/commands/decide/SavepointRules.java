@@ -1,6 +1,5 @@
 package dev.millrace.commands.decide;
 
-import dev.millrace.schemas.statement.StatementEntry;
 import static dev.millrace.schemas.command.ErrorCode.ALREADY_EXISTS;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.IN_USE;
@@ -29,6 +28,7 @@ import dev.millrace.schemas.statement.SavepointSpec;
 import dev.millrace.schemas.statement.SavepointState;
 import dev.millrace.schemas.statement.StartFromSavepoint;
 import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.StatementEntry;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -138,7 +138,9 @@ final class SavepointRules {
                 || savepoint.getMetadata().getUid().equals(start.getUid());
         List<Savepoint> found = (own.stream().anyMatch(wanted)
                         ? own.stream()
-                        : draft.statements().of(draft.statements().entries().filter(StatementEntry::getHasSavepoints)).flatMap(statement -> statement.getSavepoints().stream()))
+                        : draft.statements()
+                                .of(draft.statements().entries().filter(StatementEntry::getHasSavepoints))
+                                .flatMap(statement -> statement.getSavepoints().stream()))
                 .filter(wanted)
                 .toList();
         if (found.size() != 1) {

@@ -1,5 +1,6 @@
 package dev.millrace.commands.kafka;
 
+import dev.millrace.projections.log.BytesConsumer;
 import dev.millrace.projections.log.StreamsClients;
 import java.time.Duration;
 import java.util.HashMap;
@@ -7,10 +8,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** The two things that the decider needs of its clients and Streams has no setting for. */
@@ -32,7 +31,7 @@ final class DeciderClients extends StreamsClients {
 
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
+        return new BytesConsumer(config) {
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 ConsumerRecords<byte[], byte[]> records = super.poll(timeout);

@@ -124,6 +124,11 @@ final class HeadlessCluster extends MiniCluster {
     protected MetricRegistryImpl createMetricRegistry(Configuration configuration, long maxMessageBytes) {
         return new MetricRegistryImpl(MetricRegistryConfiguration.fromConfiguration(configuration, maxMessageBytes)) {
             @Override
+            public void startQueryService(RpcService idleActorSystem, ResourceID id) {
+                var unused = idleActorSystem.closeAsync();
+            }
+
+            @Override
             public void register(Metric metric, String name, AbstractMetricGroup group) {}
 
             @Override

@@ -9,7 +9,6 @@ import dev.millrace.schemas.catalog.ResolvedArtifact;
 import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.Statement;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalInt;
@@ -26,7 +25,8 @@ public final class Lineage {
     private final List<String> uids;
     private final Predicate<Compilation> concerned;
 
-    private Lineage(List<ObjectRef> objects, Statements statements, List<String> uids, Predicate<Compilation> concerned) {
+    private Lineage(
+            List<ObjectRef> objects, Statements statements, List<String> uids, Predicate<Compilation> concerned) {
         this.objects = objects;
         this.statements = statements;
         this.uids = uids;
@@ -37,9 +37,11 @@ public final class Lineage {
     public static Lineage ofObject(Catalog catalog, Statements statements, ObjectRef ref) {
         return new Lineage(
                 Dependencies.allDependents(catalog, ref),
-                statements, statements.uses().uidsUsing(ref, OptionalInt.empty()), compiled -> compiled.getDependencies().stream()
-                                .map(ObjectRefs::normalized)
-                                .anyMatch(ref::equals));
+                statements,
+                statements.uses().uidsUsing(ref, OptionalInt.empty()),
+                compiled -> compiled.getDependencies().stream()
+                        .map(ObjectRefs::normalized)
+                        .anyMatch(ref::equals));
     }
 
     /** Of one version of an artifact, or of all. */
@@ -54,7 +56,9 @@ public final class Lineage {
         functions.forEach(function -> objects.addAll(Dependencies.allDependents(catalog, function)));
         return new Lineage(
                 List.copyOf(objects),
-                statements, statements.uses().uidsUsing(ObjectRefs.artifact(name), version), compiled -> compiled.getArtifacts().stream().anyMatch(meant));
+                statements,
+                statements.uses().uidsUsing(ObjectRefs.artifact(name), version),
+                compiled -> compiled.getArtifacts().stream().anyMatch(meant));
     }
 
     public List<ObjectRef> objects() {
@@ -67,7 +71,10 @@ public final class Lineage {
 
     /** A page of them, newest first. */
     public List<Use> uses(long skipped, int most) {
-        return uids.stream().skip(skipped).limit(most).flatMap(uid -> statements.byUid(uid).stream())
+        return uids.stream()
+                .skip(skipped)
+                .limit(most)
+                .flatMap(uid -> statements.byUid(uid).stream())
                 .map(statement -> new Use(
                         statement,
                         statement.getRuns().stream()

@@ -1,11 +1,11 @@
 package dev.millrace.projections.audit;
 
-import dev.millrace.projections.statement.Statements;
 import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.projections.LogState;
 import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.projections.statement.Statements;
 import dev.millrace.schemas.catalog.Actor;
 import dev.millrace.schemas.command.Problem;
 import dev.millrace.schemas.command.Reply;
@@ -36,9 +36,10 @@ public record Refused(
     /** Those still on record, oldest first. */
     public static List<Refused> in(LogState state, String environment) {
         Statements statements = state.statements(environment);
-return Stream.concat(
+        return Stream.concat(
                         state.replies().refusals(environment).map(Refused::of),
-                        statements.of(statements.entriesOnRecord().filter(entry -> entry.getPhase() == Phase.FAILED))
+                        statements
+                                .of(statements.entriesOnRecord().filter(entry -> entry.getPhase() == Phase.FAILED))
                                 .filter(Refused::wasRefused)
                                 .map(Refused::of))
                 .sorted(Comparator.comparing(Refused::timestamp))

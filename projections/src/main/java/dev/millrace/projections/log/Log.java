@@ -121,9 +121,6 @@ public final class Log implements AutoCloseable {
                 settings.stateFolder().toString(),
                 StreamsConfig.POLL_MS_CONFIG,
                 500,
-                // Restoring moves from partition to partition, and each move waits out the fetch in flight.
-                StreamsConfig.globalConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG),
-                200,
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
                 memberId(role));
         Map<String, Object> config = config(settings, List.of(PRODUCER, CONSUMER, application, extra));

@@ -1,9 +1,5 @@
 package dev.millrace.projections.statement;
 
-import dev.millrace.schemas.event.StatementCompiled;
-import java.util.Map;
-import dev.millrace.schemas.catalog.Metadata;
-import dev.millrace.schemas.statement.StatementEntry;
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -14,12 +10,16 @@ import dev.millrace.projections.store.OrderedStore;
 import dev.millrace.schemas.Binary;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Environment;
+import dev.millrace.schemas.catalog.Metadata;
+import dev.millrace.schemas.event.StatementCompiled;
 import dev.millrace.schemas.event.StatementEvent;
 import dev.millrace.schemas.event.StatementSubmitted;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.Statement;
+import dev.millrace.schemas.statement.StatementEntry;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,9 +31,9 @@ public final class Statements {
     private final String byUid;
     private final String uidByName;
     private final String entries;
-private final UidSet unsettled;
-private final UidSet pending;
-private final UseIndex uses;
+    private final UidSet unsettled;
+    private final UidSet pending;
+    private final UseIndex uses;
 
     public Statements(OrderedStore store, String environment, History history) {
         this.store = store;
@@ -42,9 +42,9 @@ private final UseIndex uses;
         this.byUid = key("statement", environment);
         this.uidByName = key("name", environment);
         this.entries = key("entry", environment);
-this.unsettled = new UidSet(store, key("unsettled", environment));
-this.pending = new UidSet(store, key("pending", environment));
-this.uses = new UseIndex(store, environment);
+        this.unsettled = new UidSet(store, key("unsettled", environment));
+        this.pending = new UidSet(store, key("pending", environment));
+        this.uses = new UseIndex(store, environment);
     }
 
     /** The position of the last event; 0 before the first. */
@@ -60,8 +60,8 @@ this.uses = new UseIndex(store, environment);
 
     public Optional<Statement> byName(String name) {
         return Optional.ofNullable(store.get(uidByName + name))
-.flatMap(uid -> byUid(new String(uid, UTF_8)))
-.filter(statement -> !statement.getDeleted() && statement.getSubmittedRevision() >= firstRevision());
+                .flatMap(uid -> byUid(new String(uid, UTF_8)))
+                .filter(statement -> !statement.getDeleted() && statement.getSubmittedRevision() >= firstRevision());
     }
 
     public Statement require(String name) {
@@ -105,8 +105,8 @@ this.uses = new UseIndex(store, environment);
     }
 
     public UseIndex uses() {
-return uses;
-}
+        return uses;
+    }
 
     public int pendingCount() {
         return pending.count();
@@ -123,9 +123,9 @@ return uses;
             save(StatementFold.submitted(event, submitted));
         } else if (known.isPresent() && known.get().getEventCount() < event.getSequence()) {
             StatementFold.evolve(known.get(), event);
-if (event.getChange() instanceof StatementCompiled) {
-uses.add(known.get());
-}
+            if (event.getChange() instanceof StatementCompiled) {
+                uses.add(known.get());
+            }
             save(known.get());
         }
         store.put(key("position", environment), Longs.toByteArray(event.getPosition()));
@@ -136,8 +136,8 @@ uses.add(known.get());
         byUid(uid).ifPresent(statement -> {
             releaseName(statement);
             store.put(entries + uid, null);
-uses.remove(statement);
-unsettled.set(uid, false);
+            uses.remove(statement);
+            unsettled.set(uid, false);
             pending.set(uid, false);
             store.put(byUid + uid, null);
         });
@@ -150,7 +150,7 @@ unsettled.set(uid, false);
             releaseName(statement);
         }
         store.put(entries + uid, Binary.encode(entryOf(statement)));
-unsettled.set(uid, Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement));
+        unsettled.set(uid, Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement));
         pending.set(uid, statement.getPhase() == Phase.PENDING);
         store.put(byUid + uid, Binary.encode(statement));
     }
@@ -166,16 +166,24 @@ unsettled.set(uid, Lifecycle.isOpen(statement) || Lifecycle.needsWork(statement)
         Metadata metadata = statement.getMetadata();
         return new StatementEntry(
                 statement.getName(),
-                new Metadata(metadata.getUid(), metadata.getCreatedAt(), metadata.getUpdatedAt(), metadata.getLabels(), Map.of()),
+                new Metadata(
+                        metadata.getUid(),
+                        metadata.getCreatedAt(),
+                        metadata.getUpdatedAt(),
+                        metadata.getLabels(),
+                        Map.of()),
                 statement.getPhase(),
                 statement.getSpec().getComputePoolName(),
                 statement.getSubmittedRevision(),
-statement.getDeleted(),
+                statement.getDeleted(),
                 !statement.getSavepoints().isEmpty());
     }
 
     /** Statements from before this revision are those of a deleted environment of the same name. */
     private long firstRevision() {
-        return history.latest().environment().map(Environment::getCreatedRevision).orElse(Long.MAX_VALUE);
+        return history.latest()
+                .environment()
+                .map(Environment::getCreatedRevision)
+                .orElse(Long.MAX_VALUE);
     }
 }

@@ -58,6 +58,10 @@ public final class UseIndex {
 
     private String subject(ObjectRef object, OptionalInt version) {
         return prefix
-                + key(object.getKind().name(), object.getDatabase(), object.getName(), String.valueOf(version.orElse(0)));
+                + key(
+                        object.getKind().name(),
+                        object.getDatabase(),
+                        object.getName(),
+                        String.valueOf(version.orElse(0)));
     }
 }

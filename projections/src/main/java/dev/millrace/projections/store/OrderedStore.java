@@ -1,9 +1,9 @@
 package dev.millrace.projections.store;
 
-import java.util.stream.Stream;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sorted map with one writer and any number of readers. */
