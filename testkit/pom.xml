@@ -8,5 +8,5 @@
   </parent>
 
   <artifactId>millrace-testkit</artifactId>
-  <description>Builds function JARs for the tests of other modules</description>
+  <description>Function JARs and a Flink cluster, for the tests of other modules</description>
 </project>

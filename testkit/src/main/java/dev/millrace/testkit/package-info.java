@@ -1,4 +1,4 @@
-/** What the tests of several modules share. */
+/** What tests and benchmarks share: function JARs, and processes to run against. */
 @NullMarked
 package dev.millrace.testkit;
 

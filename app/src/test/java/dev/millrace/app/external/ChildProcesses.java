@@ -2,7 +2,8 @@ package dev.millrace.app.external;
 
 import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.harness.ServerProcess;
-import dev.millrace.app.pools.SessionCluster;
+import dev.millrace.testkit.Checkout;
+import dev.millrace.testkit.SessionCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,11 +84,7 @@ final class ChildProcesses extends ExternalParts {
     }
 
     private Process java(String name, List<String> arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
+        List<String> command = Checkout.leanJava("256m");
         command.addAll(arguments);
         return new ProcessBuilder(command)
                 .redirectErrorStream(true)

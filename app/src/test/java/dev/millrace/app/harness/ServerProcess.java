@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.millrace.app.broker.Ports;
+import dev.millrace.testkit.Checkout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import java.util.function.UnaryOperator;
 
 /** {@code millrace serve} as a process of its own, on a data folder that lasts as long as this object. */
 public final class ServerProcess implements AutoCloseable {
-    public static final Path HOME = Path.of(System.getProperty("millrace.home"));
+    public static final Path HOME = Checkout.HOME;
 
     private static ServerProcess shared;
 
@@ -64,14 +65,8 @@ public final class ServerProcess implements AutoCloseable {
 
     /** The command line of {@code millrace}, as the launcher runs it. */
     public static List<String> command(List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@" + HOME.resolve("app/jvm.options"),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:SharedArchiveFile=" + HOME.resolve("engine/target/class-archives/service.jsa"),
-                "-Dmillrace.engine=" + HOME.resolve("engine/target/lib")));
-        arguments.stream().filter(ServerProcess::isJvmOption).forEach(command::add);
-        command.addAll(List.of("-cp", HOME.resolve("app/target/lib") + "/*", "dev.millrace.app.Main"));
+        List<String> command = Checkout.millrace(
+                arguments.stream().filter(ServerProcess::isJvmOption).toList());
         arguments.stream().filter(argument -> !isJvmOption(argument)).forEach(command::add);
         return command;
     }

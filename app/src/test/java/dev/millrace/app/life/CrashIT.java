@@ -9,7 +9,7 @@ import dev.millrace.app.harness.Http;
 import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Submitted;
 import dev.millrace.app.harness.Wait;
-import dev.millrace.app.pools.SessionCluster;
+import dev.millrace.testkit.SessionCluster;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -27,6 +27,7 @@ import dev.millrace.schemas.pool.JobReport;
 import dev.millrace.schemas.pool.SavedState;
 import dev.millrace.schemas.statement.SavepointFormat;
 import dev.millrace.schemas.statement.SavepointSpec;
+import dev.millrace.testkit.SessionCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -304,7 +305,7 @@ class PoolsIT {
         private SessionCluster flink;
 
         @BeforeAll
-        void startFlink() throws IOException {
+        void startFlink() throws Exception {
             flink = new SessionCluster(folder.resolve("flink"), 2);
             flink.awaitReady();
         }
@@ -341,7 +342,7 @@ class PoolsIT {
         }
 
         @Test
-        void aSilentClusterIsUnreachableAndOneThatForgotItsJobsStillShowsHowFarTheyGot() throws IOException {
+        void aSilentClusterIsUnreachableAndOneThatForgotItsJobsStillShowsHowFarTheyGot() throws Exception {
             List<Job> finished = Stream.of(THREE + function("Sum") + INSERT, twoSinksInBatchMode())
                     .map(sql -> rig.submit(pool(), sql))
                     .toList();

@@ -11,11 +11,11 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** A process that the benchmark started. */
-record Child(Process process, Path log) {
+public record Child(Process process, Path log) {
     private static final Duration LIMIT = Duration.ofMinutes(3);
     private static final Duration PROBE_INTERVAL = Duration.ofMillis(20);
 
-    static Child start(ProcessBuilder builder, Path log) throws IOException {
+    public static Child start(ProcessBuilder builder, Path log) throws IOException {
         return new Child(
                 builder.redirectErrorStream(true)
                         .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
@@ -28,7 +28,7 @@ record Child(Process process, Path log) {
     }
 
     /** Asks until the probe holds. A failed request counts as not yet. */
-    void await(BooleanSupplier probe) throws InterruptedException {
+    public void await(BooleanSupplier probe) throws InterruptedException {
         Stopwatch clock = Stopwatch.createStarted();
         while (!holds(probe)) {
             if (!process.isAlive() || clock.elapsed().compareTo(LIMIT) > 0) {
@@ -50,7 +50,7 @@ record Child(Process process, Path log) {
         }
     }
 
-    void kill() {
+    public void kill() {
         if (process.isAlive()) {
             killTree(tree().stream());
             process.onExit().join();

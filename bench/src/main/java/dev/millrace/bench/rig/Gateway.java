@@ -2,21 +2,24 @@ package dev.millrace.bench.rig;
 
 import dev.millrace.app.broker.Ports;
 import dev.millrace.app.client.JsonClient;
-import java.io.File;
+import dev.millrace.testkit.Checkout;
+import dev.millrace.testkit.StockFlink;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Flink's SQL Gateway on a session cluster: three processes, sized as Flink's own scripts size them. */
 public final class Gateway implements Contender {
-    /** The engine's other libraries are what a Flink download holds. */
-    private static final String NOT_IN_FLINK = "(millrace|flink-sql|avro|jackson).*";
+    private static final int SLOTS = 16;
+
+    private static final String SETTINGS = """
+            sql-gateway.endpoint.rest.address: 127.0.0.1
+            sql-gateway.endpoint.rest.bind-address: 127.0.0.1
+            sql-gateway.endpoint.rest.port: %d
+            sql-gateway.session.idle-timeout: 1 d
+            execution.target: remote
+            """;
 
     private static final String TUNING = """
             slotmanager.requirement-check.delay: 0 ms
@@ -32,31 +35,26 @@ public final class Gateway implements Contender {
 
     private final Path folder;
     private final Variant variant;
+    private final StockFlink flink;
     private final int port = Ports.free();
-    private final int clusterPort = Ports.free();
     private final JsonClient http = new JsonClient("http://127.0.0.1:" + port);
-    private final JsonClient cluster = new JsonClient("http://127.0.0.1:" + clusterPort);
     private final List<Child> children = new ArrayList<>();
 
     public Gateway(Workspace workspace, Variant variant) throws IOException {
         this.folder = workspace.newFolder("gateway");
         this.variant = variant;
-        try (InputStream template = resource("config.yaml");
-                InputStream logging = resource("flink-logback.xml")) {
-            Path config = folder.resolve("config.yaml");
-            Files.copy(template, config);
-            String settings = Files.readString(config).formatted(Ports.free(), clusterPort, port);
-            Files.writeString(config, variant == Variant.DEFAULT ? settings : settings + TUNING);
-            Files.copy(logging, folder.resolve("logback.xml"));
-        }
+        this.flink =
+                new StockFlink(folder, SLOTS, SETTINGS.formatted(port) + (variant == Variant.DEFAULT ? "" : TUNING));
     }
 
     @Override
     public void start() throws IOException, InterruptedException {
-        String configuration = "--configDir=" + folder;
-        Child jobManager = launch("runtime.entrypoint.StandaloneSessionClusterEntrypoint", "1g", configuration);
-        launch("runtime.taskexecutor.TaskManagerRunner", "512m", configuration);
-        launch("table.gateway.SqlGateway", "1g").await(() -> http.exists("/v2/info"));
+        Child jobManager = launch("jobmanager", flink.jobManager(java("1g")));
+        launch("taskmanager", flink.taskManager(java("512m")));
+        Path libraries = Workspace.HOME.resolve("bench/target/gateway/*");
+        launch("gateway", flink.program(java("1g"), "org.apache.flink.table.gateway.SqlGateway", libraries))
+                .await(() -> http.exists("/v2/info"));
+        var cluster = new JsonClient(flink.restAddress());
         jobManager.await(() -> cluster.get("/overview").path("taskmanagers").asInt() == 1);
     }
 
@@ -70,39 +68,14 @@ public final class Gateway implements Contender {
         children.forEach(Child::kill);
     }
 
-    private Child launch(String mainClass, String heap, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms" + heap,
-                "-Xmx" + heap,
-                "-XX:TieredStopAtLevel=" + (variant == Variant.QUICK_START ? 1 : 4),
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
-                "-Djava.io.tmpdir=" + folder,
-                "-Dlogback.configurationFile=" + folder.resolve("logback.xml"),
-                "-cp",
-                classPath(),
-                "org.apache.flink." + mainClass));
-        command.addAll(List.of(arguments));
-        var builder = new ProcessBuilder(command).directory(folder.toFile());
-        builder.environment().put("FLINK_CONF_DIR", folder.toString());
-        Child child = Child.start(builder, folder.resolve(mainClass + ".log"));
+    private List<String> java(String heap) {
+        return Checkout.java(
+                "-Xms" + heap, "-Xmx" + heap, "-XX:TieredStopAtLevel=" + (variant == Variant.QUICK_START ? 1 : 4));
+    }
+
+    private Child launch(String name, ProcessBuilder program) throws IOException {
+        Child child = Child.start(program, folder.resolve(name + ".log"));
         children.add(child);
         return child;
-    }
-
-    private static String classPath() throws IOException {
-        try (Stream<Path> engine = Files.list(Workspace.HOME.resolve("engine/target/lib"))) {
-            return Stream.concat(
-                            engine.filter(jar -> !jar.getFileName().toString().matches(NOT_IN_FLINK))
-                                    .sorted(),
-                            Stream.of(Workspace.HOME.resolve("bench/target/gateway/*")))
-                    .map(Path::toString)
-                    .collect(Collectors.joining(File.pathSeparator));
-        }
-    }
-
-    private static InputStream resource(String name) {
-        return Objects.requireNonNull(Gateway.class.getResourceAsStream(name));
     }
 }
