@@ -49,6 +49,7 @@ public final class CompilerConsumer implements AutoCloseable {
     private final Thread thread = new Thread(this::consume, "compiler");
     private final ScheduledExecutorService housekeeping = Executors.newSingleThreadScheduledExecutor(
             new ThreadFactoryBuilder().setNameFormat("purger").setDaemon(true).build());
+    private final Heartbeats heartbeats;
     private final Ownership ownership;
     private final CompletableFuture<Void> running = new CompletableFuture<>();
 
@@ -58,14 +59,18 @@ public final class CompilerConsumer implements AutoCloseable {
         this.services = services;
         this.state = services.projections().state();
         this.retention = retention;
-        this.ownership = new Ownership(log, this::retire);
-        this.workers = new Workers(services, ownership::owns);
         this.consumer = log.consumer("compiler", Map.of());
+        this.heartbeats = new Heartbeats(consumer);
+        this.ownership = new Ownership(log, heartbeats, this::retire);
+        this.workers = new Workers(services, ownership::owns);
     }
 
     public void start() {
         services.pools().onChange(job -> workers.wakeIfKnown(job.statementUid(), 0));
         services.commands().onAdmitted(this::planAhead);
+        if (!services.host().isEmpty()) {
+            services.pools().yieldToSuccessors(heartbeats::confirmedAt);
+        }
         thread.start();
         long interval = Comparators.min(retention, LONGEST_PURGE_INTERVAL).toMillis();
         var unused = housekeeping.scheduleWithFixedDelay(this::purge, interval / 10, interval, TimeUnit.MILLISECONDS);

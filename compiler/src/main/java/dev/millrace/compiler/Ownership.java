@@ -17,13 +17,14 @@ import org.apache.kafka.common.TopicPartition;
 final class Ownership implements ConsumerRebalanceListener {
     private static final Duration HANDOVER_LIMIT = Duration.ofMinutes(1);
 
-    /** Shorter than the group's session timeout: after a longer pause, the assignment may be out of date. */
+    /** Shorter than the group's session timeout: after a longer pause or silence, the assignment may be out of date. */
     private static final long STALL_NANOS = Duration.ofSeconds(6).toNanos();
 
     /** Long enough for a few heartbeats, which bring the news if it is. */
     private static final long DOUBT_NANOS = Duration.ofSeconds(3).toNanos();
 
     private final Log log;
+    private final Heartbeats heartbeats;
     private final Function<Predicate<String>, CompletableFuture<Void>> handOver;
     private final Set<Integer> assigned = ConcurrentHashMap.newKeySet();
     private final Set<Integer> awaitingTakeover = ConcurrentHashMap.newKeySet();
@@ -32,8 +33,9 @@ final class Ownership implements ConsumerRebalanceListener {
     private boolean joined;
 
     /** {@code handOver} gives up the work of the environments that pass its test, and completes when it has. */
-    Ownership(Log log, Function<Predicate<String>, CompletableFuture<Void>> handOver) {
+    Ownership(Log log, Heartbeats heartbeats, Function<Predicate<String>, CompletableFuture<Void>> handOver) {
         this.log = log;
+        this.heartbeats = heartbeats;
         this.handOver = handOver;
     }
 
@@ -41,6 +43,7 @@ final class Ownership implements ConsumerRebalanceListener {
         long now = System.nanoTime();
         int partition = log.partitionOf(environment);
         return now - lastPoll < STALL_NANOS
+                && now - heartbeats.confirmedAt() < STALL_NANOS
                 && now - trustedFrom >= 0
                 && assigned.contains(partition)
                 && !awaitingTakeover.contains(partition);
@@ -52,6 +55,7 @@ final class Ownership implements ConsumerRebalanceListener {
             trustedFrom = now + DOUBT_NANOS;
         }
         lastPoll = now;
+        heartbeats.look();
     }
 
     /** Assigned partitions whose state this instance has yet to catch up with. */
@@ -74,6 +78,7 @@ final class Ownership implements ConsumerRebalanceListener {
             assigned.add(partition.partition());
         });
         joined = true;
+        heartbeats.joined();
         lastPoll = System.nanoTime();
         var unused = handOver.apply(this::isAnothers);
     }
@@ -81,7 +86,7 @@ final class Ownership implements ConsumerRebalanceListener {
     /** The next owner gets them only once this returns. */
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-        onPartitionsLost(partitions);
+        giveUp(partitions);
         handOver.apply(this::isAnothers)
                 .completeOnTimeout(null, HANDOVER_LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .join();
@@ -90,6 +95,11 @@ final class Ownership implements ConsumerRebalanceListener {
     /** They may come straight back, as after Kafka was down, so their jobs run on until the next assignment. */
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
+        heartbeats.expelled();
+        giveUp(partitions);
+    }
+
+    private void giveUp(Collection<TopicPartition> partitions) {
         partitions.forEach(partition -> {
             assigned.remove(partition.partition());
             awaitingTakeover.remove(partition.partition());

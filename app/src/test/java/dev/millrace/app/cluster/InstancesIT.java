@@ -6,13 +6,12 @@ import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.broker.Ports;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
-import dev.millrace.app.harness.Jars;
 import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Submitted;
 import dev.millrace.app.harness.Wait;
-import dev.millrace.app.life.TotalsJob;
+import dev.millrace.testkit.TestJar;
+import java.io.File;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,119 +21,80 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two instances on one log of one partition. The first to start owns it, and clients call the second. */
+/** One instance that only compiles and one that only answers clients, on one log. Takeovers are the chaos run's. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstancesIT {
     private static final int KAFKA_PORT = Ports.free();
+
+    /** After this long with word from nowhere, an instance would have ended its inserts. */
+    private static final long LEASE_MILLIS = 8000;
 
     @TempDir
     private static Path folder;
 
     private static EmbeddedBroker broker;
-    private static ServerProcess owner;
-    private static ServerProcess other;
+    private static ServerProcess compiler;
+    private static ServerProcess api;
+
+    private final Env env = api.newEnvironment();
 
     @BeforeAll
     static void start() throws Exception {
         broker = EmbeddedBroker.start(folder.resolve("kafka"), KAFKA_PORT, Map.of());
-        String[] shared = {
-            "--kafka.bootstrap-servers=" + broker.bootstrapServers(),
-            "--kafka.partitions=1",
-            "--blob-store=" + folder.resolve("blobs"),
-            "--job-state-dir=" + folder.resolve("state"),
-            "--secret-key-file=" + folder.resolve("key")
-        };
-        owner = new ServerProcess(shared);
-        other = new ServerProcess(shared);
+        compiler = instance("compiler");
+        api = instance("api");
     }
 
     @AfterAll
     static void stop() throws Exception {
-        owner.close();
-        other.close();
+        compiler.close();
+        api.close();
         broker.close();
     }
 
     @Test
     @Order(1)
-    void eachReadsWhatTheOtherWroteAndServesItsRows() {
-        Env env = other.newEnvironment();
-        Http throughOwner = owner.http().under("/cmf/api/v1/environments/" + env.name());
-        for (int version = 1; version <= 20; version++) {
-            env.upload("udfs.jar", Jars.tag(version % 2 == 0 ? "one" : "two"));
-            assertThat(throughOwner
-                            .get("/artifacts/udfs.jar")
-                            .at("/status/version")
-                            .asInt())
-                    .isEqualTo(version);
-        }
-        env.register("tag", Jars.TAG, "cmf://" + env.name() + "/udfs.jar");
+    void theApiServesTheRowsAndLogLinesOfTheCompilersJobs() {
+        byte[] jar = new TestJar().example("""
+                        public class Greets extends ScalarFunction {
+                            public String eval(String name) { System.out.println("met " + name); return "hi " + name; }
+                        }""").bytes();
+        env.register("greets", "com.example.Greets", env.upload("udfs.jar", jar));
         env.table("users", "name STRING", "ada");
 
-        Submitted query = env.submit("SELECT tag(name) FROM users");
+        Submitted query = env.submit("SELECT greets(name) FROM users");
 
-        assertThat(query.rows()).containsExactly("ada-one");
-        assertThat(throughOwner.get("/statements/" + query.name() + "/results").toString())
-                .contains("ada-one");
+        assertThat(query.rows()).containsExactly("hi ada");
+        Wait.until("its log line", () -> query.http().get("/logs").toString().contains("met ada"));
+        assertThat(api.children("PoolMain")).isEmpty();
+        assertThat(compiler.http().call("GET", "/cmf/api/v1/environments", null).status())
+                .isGreaterThanOrEqualTo(400);
     }
 
     @Test
     @Order(2)
-    void whenTheOwnerStallsTheOtherTakesOverAndItsWakingDoesNoHarm() throws Exception {
-        var job = new TotalsJob(other.newEnvironment(), "pool").letOpen();
-        job.assertExact();
-        Submitted query = job.env.submit("SELECT k FROM numbers");
-        query.nextRows(20);
-        List<ProcessHandle> pool = owner.children("PoolMain");
-
-        owner.signal("STOP");
-        job.feed("one");
-
-        assertThat(query.failure()).contains("instance that held its rows");
-        job.awaitRun(2, "RECOVERED");
-        assertThat(pool)
-                .isNotEmpty()
-                .allMatch(process -> process.info().command().isEmpty());
-        owner.signal("CONT");
-        Wait.until(
-                "the owner's return",
-                () -> owner.http()
-                        .call("GET", "/cmf/api/v1/environments/" + job.env.name() + "/statements/" + query.name(), null)
-                        .text()
-                        .contains("FAILED"));
-        job.feedAndAssertExact("one");
-        job.statement.http().call("DELETE", "", null).ok();
-    }
-
-    @Test
-    @Order(3)
     void whileKafkaIsDownReadsAreMarkedStaleWritesAreRefusedAndJobsRunOn() throws Exception {
-        owner.kill();
-        Env env = Wait.until(
-                        "the takeover",
-                        () -> {
-                            try {
-                                return List.of(other.newEnvironment());
-                            } catch (AssertionError notYet) {
-                                return List.<Env>of();
-                            }
-                        },
-                        made -> !made.isEmpty())
-                .get(0);
         env.rows("CREATE TABLE ticks (n INT) WITH ('connector'='datagen', 'rows-per-second'='50')");
+        env.rows("CREATE TABLE nowhere (n INT) WITH ('connector'='blackhole')");
+        Submitted insert = env.submit("INSERT INTO nowhere SELECT n FROM ticks");
         Submitted query = env.submit("SELECT n FROM ticks");
+        insert.reach("RUNNING");
         query.nextRows(1);
+        String uid = insert.http().get("").at("/metadata/uid").asText();
+        File lease = folder.resolve("state/" + uid + "/1/lease-renewed").toFile();
 
         broker.close();
+        long down = System.currentTimeMillis();
 
         Http.Reply read = env.http().call("GET", "/tables", null);
-        assertThat(read.ok().path("items")).hasSize(1);
+        assertThat(read.ok().path("items")).hasSize(2);
         assertThat(read.response().headers().firstValue("Warning").orElseThrow())
                 .startsWith("110")
                 .contains("Kafka");
         assertThat(env.http().call("DELETE", "/compute-pools/none", null).error(503))
                 .contains("Kafka");
         assertThat(query.nextRows(100)).isNotEmpty();
+        Wait.until("the insert to outlast its first lease", () -> lease.lastModified() > down + LEASE_MILLIS);
 
         broker = EmbeddedBroker.start(folder.resolve("kafka"), KAFKA_PORT, Map.of());
         Wait.until(
@@ -142,5 +102,16 @@ class InstancesIT {
                 () -> env.http().call("DELETE", "/compute-pools/none", null).status() == 404);
         assertThat(env.rows("SELECT 1")).containsExactly("1");
         assertThat(query.status().path("phase").asText()).isEqualTo("RUNNING");
+        assertThat(insert.http().get("/runs").path("items")).hasSize(1);
+    }
+
+    private static ServerProcess instance(String role) {
+        return new ServerProcess(
+                "--roles=" + role,
+                "--kafka.bootstrap-servers=" + broker.bootstrapServers(),
+                "--kafka.partitions=1",
+                "--blob-store=" + folder.resolve("blobs"),
+                "--job-state-dir=" + folder.resolve("state"),
+                "--secret-key-file=" + folder.resolve("key"));
     }
 }

@@ -32,6 +32,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -282,6 +284,19 @@ class PoolsIT {
                         .isEqualTo(FINISHED);
                 running.cluster.discardCheckpoints(running.ref);
                 assertThat(running.cluster.newestState(running.ref)).isEmpty();
+            }
+        }
+
+        @Test
+        void anInsertEndsWhenItsInstanceHasHadNoWordFromKafkaAndHoldsNoLease() {
+            var silence = new AtomicLong();
+            rig.pools.yieldToSuccessors(() -> System.nanoTime() - silence.get());
+            var pool = new ComputePoolSpec(PoolType.DEDICATED, false, "{}");
+            try (Job job = rig.submit(pool, ENDLESS + function("Sum") + INSERT)) {
+                silence.set(TimeUnit.SECONDS.toNanos(7));
+                assertThat(firstLine(job.reaches(ABSENT))).contains("neither Kafka nor the job-state directory");
+            } finally {
+                silence.set(0);
             }
         }
 

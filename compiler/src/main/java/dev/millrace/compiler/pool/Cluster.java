@@ -20,6 +20,9 @@ public interface Cluster {
 
     JobReport observe(JobRef job);
 
+    /** For an insert that is absent: whether no other instance can still be running it. If one may, it is asked to stop. */
+    boolean claim(JobRef job);
+
     /** Returns once the job has ended, however it did. Its checkpoints stay. */
     JobReport cancel(JobRef job);
 
@@ -36,7 +39,7 @@ public interface Cluster {
 
     void discardSavepoint(String path);
 
-    /** Stops watching a job whose end is on record, and frees what was held for it. */
+    /** Stops watching a job, and frees what this instance held for it. */
     void release(JobRef job);
 
     sealed interface SavepointResult {

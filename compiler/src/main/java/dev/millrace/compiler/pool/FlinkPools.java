@@ -12,12 +12,14 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** Runs compute pools: on the local shared cluster, in a process per job, or on a session cluster elsewhere. */
 public final class FlinkPools implements Pools, AutoCloseable {
     private final PoolSettings settings;
     private final ResultServer results;
     private final Processes processes;
+    private final Leases leases;
     private final SharedHost shared;
     private final Semaphore dedicatedAllowance;
     private final Map<PoolLaunch, BridgeHost> bridges = new ConcurrentHashMap<>();
@@ -26,6 +28,7 @@ public final class FlinkPools implements Pools, AutoCloseable {
         this.settings = settings;
         this.results = results;
         this.processes = new Processes(engine, logs);
+        this.leases = new Leases(processes);
         this.shared = new SharedHost(processes, settings);
         this.dedicatedAllowance = new Semaphore(settings.maxDedicated());
     }
@@ -57,15 +60,20 @@ public final class FlinkPools implements Pools, AutoCloseable {
         if (!dedicated && spec.restAddress().isPresent()) {
             Host bridge = bridges.computeIfAbsent(
                     PoolLaunch.bridge(spec.restAddress().get(), spec), launch -> new BridgeHost(processes, launch));
-            return new ProcessCluster(bridge, spec.stateRoot().orElse(null), processes, results);
+            return new ProcessCluster(bridge, spec.stateRoot().orElse(null), processes, leases, results);
         }
         Host host = dedicated ? new DedicatedHost(spec, settings, processes, dedicatedAllowance, shared) : shared;
-        return new ProcessCluster(host, localStateRoot(spec), processes, results);
+        return new ProcessCluster(host, localStateRoot(spec), processes, leases, results);
     }
 
     @Override
     public void onChange(Consumer<JobRef> listener) {
         processes.onChange(listener);
+    }
+
+    @Override
+    public void yieldToSuccessors(LongSupplier confirmedAt) {
+        leases.keep(confirmedAt);
     }
 
     /** Kills all pool processes. Their inserts go on from their checkpoints at the next start. */

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /** One pool process, from before it has started until it has ended. Calls wait for it to open. */
 final class PoolProcess {
@@ -26,6 +27,7 @@ final class PoolProcess {
     private final CompletableFuture<ChildProcess> child;
     private final CompletableFuture<Channel> opened;
     private final CompletableFuture<JobException> ended;
+    private volatile @Nullable String whyKilled;
 
     PoolProcess(Engine engine, PoolLaunch launch, Channel.Handler handler, Executor executor) {
         this.cluster = launch.cluster();
@@ -72,6 +74,12 @@ final class PoolProcess {
         return child.isDone() && !ended.isDone() ? Optional.of(child.join().pid()) : Optional.empty();
     }
 
+    /** Does not wait. Its jobs' statements will show the reason. */
+    void kill(String why) {
+        whyKilled = why;
+        var unused = child.thenAcceptAsync(ChildProcess::close);
+    }
+
     /** Kills the process and waits for it. */
     void close() {
         child.thenAccept(ChildProcess::close)
@@ -88,7 +96,11 @@ final class PoolProcess {
         }
     }
 
-    private static String describeExit(int code, PoolLaunch launch) {
+    private String describeExit(int code, PoolLaunch launch) {
+        String why = whyKilled;
+        if (why != null) {
+            return why;
+        }
         String meaning = switch (code) {
             case 70 -> ": Flink met a fatal error, such as a function that cannot be cancelled";
             case 137 -> ": it was killed, perhaps for want of memory";

@@ -2,6 +2,7 @@ package dev.millrace.compiler.pool;
 
 import dev.millrace.schemas.catalog.ComputePoolSpec;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** The clusters behind compute pools. */
 public interface Pools {
@@ -10,4 +11,11 @@ public interface Pools {
 
     /** The listener hears, and must not block, whenever observing a watched job would give a new answer. */
     void onChange(Consumer<JobRef> listener);
+
+    /**
+     * From now on, local inserts end before another instance can {@link Cluster#claim} them.
+     *
+     * @param confirmedAt when Kafka last confirmed this instance's environments, as {@link System#nanoTime} has it
+     */
+    void yieldToSuccessors(LongSupplier confirmedAt);
 }

@@ -7,8 +7,10 @@ import dev.millrace.schemas.planner.LocalJar;
 import dev.millrace.schemas.planner.PlannedJob;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.pool.CancelJob;
+import dev.millrace.schemas.pool.ClaimLease;
 import dev.millrace.schemas.pool.DiscardCheckpoints;
 import dev.millrace.schemas.pool.DiscardSavepoint;
+import dev.millrace.schemas.pool.Done;
 import dev.millrace.schemas.pool.FindState;
 import dev.millrace.schemas.pool.JobKey;
 import dev.millrace.schemas.pool.JobReport;
@@ -29,7 +31,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster that is reached through pool processes, as every kind is. */
-record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes, ResultServer results)
+record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes, Leases leases, ResultServer results)
         implements Cluster {
     /** Flink's own checkpoint timeout ends a savepoint long before. */
     private static final Duration SAVEPOINT_LIMIT = Duration.ofHours(6);
@@ -50,14 +52,22 @@ record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes
                 order.getRestoreFrom(),
                 order.getAllowNonRestoredState(),
                 query ? results.expect(job, host.isLocal()) : null);
-        return (JobReport) processes
-                .settle(job, () -> host.forNewJob(order.getParallelism()))
-                .call(call, USUAL_LIMIT);
+        PoolProcess process = processes.settle(job, () -> host.forNewJob(order.getParallelism()));
+        if (host.isLocal() && !query) {
+            leases.add(call.getJob(), process);
+        }
+        return (JobReport) process.call(call, USUAL_LIMIT);
     }
 
     @Override
     public JobReport observe(JobRef job) {
         return report(job, new ObserveJob(keyOf(job)));
+    }
+
+    @Override
+    public boolean claim(JobRef job) {
+        return !host.isLocal()
+                || processOf(job).call(new ClaimLease(keyOf(job), Leases.TERM.toMillis()), USUAL_LIMIT) instanceof Done;
     }
 
     @Override
@@ -94,6 +104,7 @@ record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes
     @Override
     public void release(JobRef job) {
         Optional<PoolProcess> home = processes.liveHomeOf(job);
+        leases.remove(job);
         boolean worn = false;
         try {
             worn = ((Released) processOf(job).call(new ReleaseJob(keyOf(job)), USUAL_LIMIT)).getWorn();

@@ -17,6 +17,7 @@ import dev.millrace.schemas.statement.UpgradeState;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one statement toward the state that the log wants, a step at a time. One thread uses it at a time. */
@@ -26,10 +27,12 @@ final class Reconciler {
     private static final Duration UNREACHABLE_RETRY = Duration.ofSeconds(2);
 
     private final Services services;
+    private final Predicate<String> owned;
     private @Nullable RunDriver driver;
 
-    Reconciler(Services services) {
+    Reconciler(Services services, Predicate<String> owned) {
         this.services = services;
+        this.owned = owned;
     }
 
     /** When to take the next step if nothing wakes the statement before; empty if there is nothing left to do. */
@@ -94,7 +97,8 @@ final class Reconciler {
 
     private void compile(Statement statement) {
         PlannedJob plan = new RunCompilation(services, statement).compile();
-        if (plan != null) {
+        // Compiling can take long enough for the environment to have moved.
+        if (plan != null && owned.test(statement.getEnvironment())) {
             driver = new RunDriver(services, statement, plan.getCompilation(), plan);
             driver.begin(statement);
         }

@@ -49,6 +49,11 @@ final class RunDriver {
     /** A plan that has waited may hold a secret's old value. */
     private boolean waited;
 
+    private boolean watched;
+
+    /** The job is looked at once more after its claim, since its last holder may have finished it meanwhile. */
+    private boolean claimed;
+
     RunDriver(Services services, Statement statement, Compilation compilation, @Nullable PlannedJob plan) {
         var jobs = new Jobs(services, statement);
         this.services = services;
@@ -67,6 +72,12 @@ final class RunDriver {
         JobReport report = plan == null
                 ? cluster.observe(job)
                 : new JobReport(job.jobId(), JobState.ABSENT, 0, false, null, false);
+        watched |= report.getState() != JobState.ABSENT;
+        if (mayRunElsewhere(report)) {
+            claimed = cluster.claim(job);
+            return claimed ? AT_ONCE : SOON;
+        }
+        claimed = false;
         if (query && holdsRowsElsewhere(statement) && report.getState() != JobState.FINISHED) {
             cluster.cancel(job);
             return record(statement, report, RunEnding.ofOrphanedQuery(statement));
@@ -107,9 +118,18 @@ final class RunDriver {
     void letGo(boolean stillWanted) {
         if (launchedAt != null && (cluster.isLocal() || query || !stillWanted)) {
             cluster.cancel(job);
-            cluster.release(job);
-            launchedAt = null;
         }
+        if (watched) {
+            cluster.release(job);
+        }
+    }
+
+    private boolean mayRunElsewhere(JobReport report) {
+        return report.getState() == JobState.ABSENT
+                && !query
+                && plan == null
+                && !claimed
+                && !services.host().isEmpty();
     }
 
     private boolean holdsRowsElsewhere(Statement statement) {
@@ -152,6 +172,7 @@ final class RunDriver {
         JobReport report =
                 cluster.submit(job, planned, Lifecycle.currentRun(statement).getOrder());
         launchedAt = now();
+        watched = true;
         return report;
     }
 
@@ -237,6 +258,7 @@ final class RunDriver {
             }
             cluster.release(job);
             launchedAt = null;
+            watched = false;
         }
         return AT_ONCE;
     }

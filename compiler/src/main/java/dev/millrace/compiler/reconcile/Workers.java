@@ -80,7 +80,7 @@ public final class Workers implements AutoCloseable {
     /** Reconciles the statement once the projections show its environment's events up to the position. */
     public synchronized void wake(String environment, String uid, long position) {
         if (!threads.isShutdown()) {
-            byUid.computeIfAbsent(uid, unused -> new Worker(environment, uid, new Reconciler(services)));
+            byUid.computeIfAbsent(uid, unused -> new Worker(environment, uid, new Reconciler(services, owned)));
             wakeIfKnown(uid, position);
         }
     }

@@ -146,9 +146,8 @@ final class EmbeddedFlink implements Flink {
     }
 
     @Override
-    public void forget(JobKey job) throws IOException {
+    public void forget(JobKey job) {
         submitted.remove(job.getJobId());
-        stateFolder(job).unmarkFinished();
     }
 
     private static JobFacts factsOf(AccessExecutionGraph graph) {

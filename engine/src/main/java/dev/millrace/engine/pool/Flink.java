@@ -36,5 +36,5 @@ interface Flink {
 
     void discardCheckpoints(JobKey job) throws IOException, FlinkException;
 
-    void forget(JobKey job) throws IOException;
+    void forget(JobKey job);
 }

@@ -1,10 +1,12 @@
 package dev.millrace.engine.pool;
 
+import dev.millrace.engine.state.Lease;
 import dev.millrace.engine.state.StateFolder;
 import dev.millrace.schemas.channel.Channel;
 import dev.millrace.schemas.planner.Absent;
 import dev.millrace.schemas.planner.Rejected;
 import dev.millrace.schemas.pool.CancelJob;
+import dev.millrace.schemas.pool.ClaimLease;
 import dev.millrace.schemas.pool.DiscardCheckpoints;
 import dev.millrace.schemas.pool.DiscardSavepoint;
 import dev.millrace.schemas.pool.Done;
@@ -15,12 +17,14 @@ import dev.millrace.schemas.pool.JobState;
 import dev.millrace.schemas.pool.ObserveJob;
 import dev.millrace.schemas.pool.ReleaseJob;
 import dev.millrace.schemas.pool.Released;
+import dev.millrace.schemas.pool.RenewLease;
 import dev.millrace.schemas.pool.SavedState;
 import dev.millrace.schemas.pool.StopJob;
 import dev.millrace.schemas.pool.SubmitJob;
 import dev.millrace.schemas.pool.WriteSavepoint;
 import dev.millrace.schemas.statement.SavepointSpec;
 import java.io.IOException;
+import java.time.Duration;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.util.FlinkException;
@@ -59,11 +63,26 @@ final class PoolCalls implements Channel.Handler {
         } else if (call instanceof DiscardSavepoint discard) {
             discardSavepoint(discard.getPath());
             return new Done();
+        } else if (call instanceof RenewLease renew) {
+            return renewLease(renew.getJob());
+        } else if (call instanceof ClaimLease claim) {
+            boolean free = flink.stateFolder(claim.getJob()).lease().claim(Duration.ofMillis(claim.getTermMillis()));
+            return free ? new Done() : new Rejected("Another instance still runs the job.");
         }
         JobKey released = ((ReleaseJob) call).getJob();
         jobs.release(released.getJobId());
         flink.forget(released);
         return new Released(wear.isExcessive());
+    }
+
+    private SpecificRecord renewLease(JobKey job) throws IOException, FlinkException, InterruptedException {
+        Lease lease = flink.stateFolder(job).lease();
+        if (lease.renew()) {
+            return new Done();
+        }
+        JobReport ended = unwatchIfAbsent(jobs.watch(job, flink).cancel());
+        lease.end();
+        return ended;
     }
 
     private JobReport unwatchIfAbsent(JobReport report) {

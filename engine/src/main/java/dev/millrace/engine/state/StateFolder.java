@@ -60,8 +60,15 @@ public final class StateFolder {
         return newest;
     }
 
+    public Lease lease() {
+        return new Lease(folder);
+    }
+
+    /** For an attempt whose end is on record, so its markers go too. */
     public void discardCheckpoints() throws IOException {
         files().delete(checkpoints(), true);
+        files().delete(finishMarks(), true);
+        lease().end();
         deleteIfEmpty();
     }
 
@@ -75,14 +82,6 @@ public final class StateFolder {
 
     public boolean isMarkedFinished() throws IOException {
         return files().exists(finishedMarker());
-    }
-
-    /** A finished job has no use for the empty checkpoint folders that Flink leaves. */
-    public void unmarkFinished() throws IOException {
-        if (isMarkedFinished()) {
-            files().delete(finishMarks(), true);
-            discardCheckpoints();
-        }
     }
 
     Path path() {

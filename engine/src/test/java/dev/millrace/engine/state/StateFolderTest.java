@@ -58,7 +58,7 @@ class StateFolderTest {
         folder.markFinished(0, 2);
         assertThat(folder.isMarkedFinished()).isTrue();
 
-        folder.unmarkFinished();
+        folder.discardCheckpoints();
 
         assertThat(root).isEmptyDirectory();
     }
