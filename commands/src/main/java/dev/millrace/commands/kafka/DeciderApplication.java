@@ -69,6 +69,8 @@ public final class DeciderApplication implements AutoCloseable {
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.RUNNING) {
                 running.complete(null);
+            } else if (now == KafkaStreams.State.REBALANCING && running.isDone()) {
+                log.abortAbandonedTransactions(ROLE);
             }
         });
         streams.setUncaughtExceptionHandler(failure -> {

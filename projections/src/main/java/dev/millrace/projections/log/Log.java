@@ -138,6 +138,11 @@ public final class Log implements AutoCloseable {
         return offsets(topics().decided(), partitions(), OffsetSpec.latest(), true, limit);
     }
 
+    /** Returns at once. Where this fails, Kafka aborts them later. */
+    public void abortAbandonedTransactions(String role) {
+        AbandonedTransactions.abort(admin, groupId(role) + "-");
+    }
+
     /** Reads the log's manifest, or writes it if the log is new. */
     public Integrity integrity() {
         return new Integrity(this, admin);
