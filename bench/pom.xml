@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>millrace-bench</artifactId>
-  <description>Benchmarks beside Flink's SQL Gateway, and the soak</description>
+  <description>Benchmarks beside Flink's SQL Gateway, the soak, and the chaos run</description>
 
   <dependencies>
     <dependency>
@@ -46,6 +46,9 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

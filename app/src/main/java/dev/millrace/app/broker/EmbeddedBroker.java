@@ -59,7 +59,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     public static EmbeddedBroker start(Path folder, int port, Map<String, String> overrides) throws Exception {
         String directory = Files.createDirectories(folder).toAbsolutePath().toString();
         if (Files.notExists(folder.resolve("meta.properties"))) {
-            format(directory);
+            format(directory, NODE_ID, Uuid.randomUuid().toString());
         }
         String controller = "127.0.0.1:" + Ports.free();
         Map<String, String> config = new HashMap<>(SETTINGS);
@@ -84,11 +84,12 @@ public final class EmbeddedBroker implements AutoCloseable {
         server.awaitShutdown();
     }
 
-    private static void format(String directory) throws Exception {
+    /** Prepares an empty folder for a node whose controller listener is named CONTROLLER. */
+    public static void format(String directory, int nodeId, String clusterId) throws Exception {
         new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-                .setNodeId(NODE_ID)
-                .setClusterId(Uuid.randomUuid().toString())
+                .setNodeId(nodeId)
+                .setClusterId(clusterId)
                 .setDirectories(List.of(directory))
                 .setMetadataLogDirectory(directory)
                 .setControllerListenerName(CONTROLLER)

@@ -12,7 +12,7 @@ import java.util.UUID;
 import java.util.function.LongConsumer;
 
 /** The two parts of an upload: the artifact's description, and its file, which is streamed. */
-final class UploadForm {
+public final class UploadForm {
     private static final int BLOCK_BYTES = 256 << 10;
 
     private final String boundary = UUID.randomUUID().toString();
@@ -22,7 +22,7 @@ final class UploadForm {
     private final LongConsumer progress;
 
     /** {@code progress} hears how many of the file's bytes have been sent. */
-    UploadForm(Object description, Path file, LongConsumer progress) {
+    public UploadForm(Object description, Path file, LongConsumer progress) {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new CommandFailure("There is no readable file %s to upload. Check the path.".formatted(file));
         }
@@ -34,7 +34,7 @@ final class UploadForm {
         this.progress = progress;
     }
 
-    String contentType() {
+    public String contentType() {
         return "multipart/form-data; boundary=" + boundary;
     }
 
@@ -42,7 +42,7 @@ final class UploadForm {
         return head.length + Files.size(file) + tail.length;
     }
 
-    void writeTo(OutputStream out) throws IOException {
+    public void writeTo(OutputStream out) throws IOException {
         out.write(head);
         try (InputStream content = Files.newInputStream(file)) {
             long sent = 0;

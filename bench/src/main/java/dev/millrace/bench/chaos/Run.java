@@ -1,0 +1,73 @@
+package dev.millrace.bench.chaos;
+
+import com.google.errorprone.annotations.FormatMethod;
+import dev.millrace.bench.chaos.check.Checker;
+import dev.millrace.bench.chaos.check.Evidence;
+import dev.millrace.bench.chaos.check.LogCopy;
+import dev.millrace.bench.chaos.load.Load;
+import dev.millrace.bench.chaos.load.Patience;
+import dev.millrace.bench.chaos.stage.Instance;
+import dev.millrace.bench.chaos.stage.Stage;
+import dev.millrace.bench.measure.Report;
+import dev.millrace.bench.rig.Workspace;
+import dev.millrace.testkit.SessionCluster;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/** One run, from an installation that has just been started to the verdict. The seed fixes all but the timing. */
+record Run(long seed, List<Fault> kinds, int faults, Optional<Plant> plant) {
+    /** Tells when things happened, to compare with the processes' logs. */
+    @FormatMethod
+    static void note(String format, Object... arguments) {
+        Report.progress(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + String.format(format, arguments));
+    }
+
+    Verdict on(Stage stage, Workspace workspace) throws IOException, InterruptedException {
+        var evidence = new Evidence();
+        var random = new Random(seed);
+        var load = new Load(
+                workspace,
+                evidence,
+                stage.instances().stream().map(Instance::url).toList(),
+                stage.flink().map(SessionCluster::clusterSpec),
+                Stage.PARTITIONS,
+                random.nextLong());
+        var saboteur = new Saboteur(stage, load, evidence, random);
+        var remains = new Remains(stage, load);
+        saboteur.awaitWholeness();
+        note("ready");
+        load.start();
+        List<Fault> inflicted = new ArrayList<>();
+        try {
+            for (Fault fault : Fault.schedule(kinds, faults, random)) {
+                inflicted.add(fault);
+                note("fault %d of %d", inflicted.size(), faults);
+                saboteur.inflict(fault);
+            }
+            note("wrapping up");
+            load.stop();
+            saboteur.awaitWholeness();
+            plant.ifPresent(planted -> planted.whileJobsRun(load));
+            load.wrapUp();
+            new Patience(evidence)
+                    .await(
+                            "Flink's last job to end",
+                            () -> remains.flinkJobs().stream()
+                                    .noneMatch(job -> job.end().equals(Instant.MAX)));
+        } catch (Patience.Exhausted hang) {
+            note("%s", hang);
+            load.stop();
+        }
+        plant.ifPresent(planted ->
+                planted.atTheEnd(stage.bootstrapServers(), load.environments().get(0)));
+        note("checking");
+        remains.addTo(evidence);
+        LogCopy log = LogCopy.read(stage.bootstrapServers());
+        return new Verdict(inflicted, evidence, log, Checker.check(evidence, log));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.millrace.bench.chaos;
+
+import com.google.common.collect.TreeMultiset;
+import com.google.common.math.Quantiles;
+import dev.millrace.bench.chaos.check.Evidence;
+import dev.millrace.bench.chaos.check.Evidence.Change;
+import dev.millrace.bench.chaos.check.Evidence.Takeover;
+import dev.millrace.bench.chaos.check.Evidence.Wait;
+import dev.millrace.bench.chaos.check.Finding;
+import dev.millrace.bench.chaos.check.LogCopy;
+import dev.millrace.bench.chaos.check.TakeoverTimes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a run did, and what the checker found. */
+record Verdict(List<Fault> faults, Evidence evidence, LogCopy log, List<Finding> findings) {
+    private static final int FINDINGS_SHOWN = 40;
+
+    String markdown() {
+        List<String> lines = new ArrayList<>(List.of("| Done | |", "|---|---|"));
+        lines.add(row("Faults", tally(faults)));
+        lines.add(row(
+                "Changes", tally(evidence.changes.stream().map(Change::outcome).toList())));
+        lines.add(row("Events read", log.catalog().size() + log.statements().size()));
+        lines.add(row("Reads after a write", evidence.reads.size()));
+        lines.add(row("Queries read to their end", evidence.rows.size()));
+        lines.add(row("Jobs that Flink lists", evidence.flinkJobs.size()));
+        lines.add(row("Jobs that left a trace", evidence.traces.size()));
+        evidence.waits.stream()
+                .max(Comparator.comparing(Wait::took))
+                .ifPresent(wait ->
+                        lines.add(row("Longest wait", seconds(wait.took().toMillis()) + ", for " + wait.what())));
+
+        lines.addAll(List.of("", "| Time | Count | Median | Longest |", "|---|---|---|---|"));
+        times(lines, "Restart to ready", evidence.restarts.stream());
+        for (String fault : evidence.takeovers.stream()
+                .map(Takeover::fault)
+                .distinct()
+                .sorted()
+                .toList()) {
+            List<TakeoverTimes> all = evidence.takeovers.stream()
+                    .filter(takeover -> takeover.fault().equals(fault))
+                    .map(takeover -> TakeoverTimes.of(takeover, evidence, log))
+                    .toList();
+            times(lines, fault + ": the other compiles", all.stream().map(TakeoverTimes::compiled));
+            times(lines, fault + ": session insert adopted", all.stream().flatMap(one -> one.adopted().stream()));
+            times(lines, fault + ": local insert writes again", all.stream().flatMap(one -> one.resumed().stream()));
+        }
+
+        lines.addAll(List.of("", "| Found | |", "|---|---|"));
+        for (Finding.Kind kind : Finding.Kind.values()) {
+            lines.add(row(
+                    kind.plural(),
+                    findings.stream().filter(finding -> finding.kind() == kind).count()));
+        }
+        lines.add("");
+        findings.stream()
+                .limit(FINDINGS_SHOWN)
+                .forEach(finding -> lines.add("- " + finding.kind() + ": " + finding.text()));
+        return String.join("\n", lines);
+    }
+
+    private static void times(List<String> lines, String what, Stream<Duration> durations) {
+        List<Long> millis = durations.map(Duration::toMillis).toList();
+        if (!millis.isEmpty()) {
+            lines.add(row(
+                    what,
+                    millis.size(),
+                    seconds(Quantiles.median().compute(millis)),
+                    seconds(Collections.max(millis))));
+        }
+    }
+
+    private static String seconds(Number millis) {
+        return String.format(Locale.ROOT, "%.1f s", millis.doubleValue() / 1000);
+    }
+
+    private static <T extends Enum<T>> String tally(Collection<T> values) {
+        return TreeMultiset.create(values).entrySet().stream()
+                .map(entry -> entry.getCount() + " "
+                        + String.valueOf(entry.getElement()).toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String row(Object... cells) {
+        return Stream.of(cells).map(Object::toString).collect(Collectors.joining(" | ", "| ", " |"));
+    }
+}

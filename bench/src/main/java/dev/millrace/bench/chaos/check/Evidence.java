@@ -1,0 +1,88 @@
+package dev.millrace.bench.chaos.check;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** All that was seen in a run, by any thread, and not yet judged. */
+public final class Evidence {
+    public enum Outcome {
+        ACKNOWLEDGED,
+        REFUSED,
+        UNKNOWN
+    }
+
+    /**
+     * What a client was told of a change.
+     *
+     * @param cause its Idempotency-Key, or the name of the statement that makes it
+     * @param effect the type of the event that it asks for, and that event's subject
+     */
+    public record Change(String environment, String cause, String effect, Outcome outcome) {}
+
+    /** A request, or a wait for something that Millrace has to do. */
+    public record Wait(String what, Duration took, boolean ended) {}
+
+    /** A read that was not marked stale, and the revision that had been acknowledged before it was sent. */
+    public record Read(String server, long acknowledgedRevision, long seenRevision) {}
+
+    /** A query whose rows were read to their end. */
+    public record Rows(String query, List<String> expected, List<String> received) {}
+
+    /** An environment at the end, as an instance shows it or as the log has it. */
+    public record View(
+            String source,
+            String environment,
+            List<String> hashes,
+            Set<String> functions,
+            Map<String, String> phases) {}
+
+    /** A job as Flink lists it. {@code end} is {@link Instant#MAX} while it lives. */
+    public record FlinkJob(String statementUid, String id, Instant start, Instant end) {}
+
+    /** What one job of an insert wrote: its running count of rows, and the times, at the first row and at the last. */
+    public record Trace(String insert, Instant start, Instant end, long firstCount, long lastCount) {}
+
+    /**
+     * An environment's move, after a fault to its owner.
+     *
+     * @param host of the instance that was left
+     * @param compiled when that instance had compiled a statement
+     * @param queryFailure what the environment's running query said
+     */
+    public record Takeover(
+            String fault,
+            Instant at,
+            String host,
+            Instant compiled,
+            String sessionInsert,
+            String localInsert,
+            String queryFailure) {}
+
+    /** A SIGKILL to an instance, and the ids of its children that ran on. */
+    public record Kill(String instance, List<Long> survivors) {}
+
+    public final Queue<Change> changes = new ConcurrentLinkedQueue<>();
+    public final Queue<Wait> waits = new ConcurrentLinkedQueue<>();
+    public final Queue<Read> reads = new ConcurrentLinkedQueue<>();
+    public final Queue<Rows> rows = new ConcurrentLinkedQueue<>();
+    public final Queue<View> views = new ConcurrentLinkedQueue<>();
+    public final Queue<FlinkJob> flinkJobs = new ConcurrentLinkedQueue<>();
+    public final Queue<Trace> traces = new ConcurrentLinkedQueue<>();
+    public final Queue<Takeover> takeovers = new ConcurrentLinkedQueue<>();
+    public final Queue<Kill> kills = new ConcurrentLinkedQueue<>();
+
+    /** From each start of the embedded server, after a kill, until it was ready. */
+    public final Queue<Duration> restarts = new ConcurrentLinkedQueue<>();
+
+    /** Answers and failures that no fault excuses, such as a 500. */
+    public final Queue<String> surprises = new ConcurrentLinkedQueue<>();
+
+    /** The SHA-256 of each file in the blob store. */
+    public final Set<String> blobs = ConcurrentHashMap.newKeySet();
+}

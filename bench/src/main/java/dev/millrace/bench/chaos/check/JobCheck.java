@@ -1,0 +1,57 @@
+package dev.millrace.bench.chaos.check;
+
+import static dev.millrace.bench.chaos.check.Finding.Kind.TWO_JOBS;
+import static dev.millrace.bench.chaos.check.Finding.Kind.WRONG_RESULT;
+
+import dev.millrace.bench.chaos.check.Evidence.FlinkJob;
+import dev.millrace.bench.chaos.check.Evidence.Trace;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Judges jobs by Flink's own list and by what they wrote, and never by what Millrace says of them. */
+final class JobCheck {
+    /** Five seconds' worth, and inserts checkpoint every second. */
+    private static final int ROWS_BY_FIRST_CHECKPOINT = 50;
+
+    private JobCheck() {}
+
+    static List<Finding> of(Evidence evidence) {
+        List<Finding> findings = new ArrayList<>();
+        successions(evidence.flinkJobs, FlinkJob::statementUid, FlinkJob::start, (earlier, later) -> {
+            if (later.start().isBefore(earlier.end())) {
+                findings.add(TWO_JOBS.of("Flink lists %s beside %s", later, earlier));
+            }
+        });
+        successions(evidence.traces, Trace::insert, Trace::start, (earlier, later) -> {
+            if (later.start().isBefore(earlier.end())) {
+                findings.add(TWO_JOBS.of("%s was written beside %s", later, earlier));
+            } else if (later.firstCount() > earlier.lastCount() + 1
+                    || (later.firstCount() == 1 && earlier.lastCount() >= ROWS_BY_FIRST_CHECKPOINT)) {
+                findings.add(WRONG_RESULT.of("%s does not go on from %s", later, earlier));
+            }
+        });
+        evidence.rows.stream()
+                .filter(rows -> !rows.received().equals(rows.expected()))
+                .forEach(rows -> findings.add(WRONG_RESULT.of("%s gave %s", rows.query(), rows.received())));
+        return findings;
+    }
+
+    /** Visits each job with the one of the same statement that started last before it. */
+    private static <T> void successions(
+            Collection<T> jobs, Function<T, String> statement, Function<T, Instant> start, BiConsumer<T, T> visit) {
+        Map<String, T> latest = new HashMap<>();
+        for (T job : jobs.stream().sorted(Comparator.comparing(start)).toList()) {
+            T earlier = latest.put(statement.apply(job), job);
+            if (earlier != null) {
+                visit.accept(earlier, job);
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.bench.chaos.load;
+
+import dev.millrace.app.client.EnvironmentClient;
+import dev.millrace.bench.chaos.check.Evidence;
+import dev.millrace.bench.chaos.check.Evidence.Change;
+import dev.millrace.bench.chaos.check.Evidence.Outcome;
+import dev.millrace.bench.chaos.check.Evidence.Read;
+import dev.millrace.bench.chaos.load.Http.Reply;
+import dev.millrace.bench.chaos.load.Http.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/**
+ * A user of one environment, whose every request goes to any of the servers.
+ *
+ * @param persistent whether it repeats a write until it knows the outcome, or now and then gives up
+ */
+record Client(
+        Http http, Evidence evidence, List<String> servers, String environment, Random random, boolean persistent) {
+    private static final AtomicInteger NAMES = new AtomicInteger();
+
+    record Result(Outcome outcome, Reply reply) {}
+
+    static String newName(String prefix) {
+        return prefix + "-" + NAMES.incrementAndGet();
+    }
+
+    Client impatient() {
+        return new Client(http, evidence, servers, environment, random, false);
+    }
+
+    String path(String rest) {
+        return "/" + environment + rest;
+    }
+
+    /** Every try carries the same Idempotency-Key. */
+    Result change(String key, String effect, Request request) {
+        var result = new AtomicReference<>(new Result(Outcome.REFUSED, Reply.none(0)));
+        try {
+            new Patience(evidence).await("an answer to " + key, () -> {
+                Reply reply = http.send(anyServer(), request, Optional.of(key));
+                result.updateAndGet(before -> new Result(outcome(before.outcome(), reply), reply));
+                return reply.isOk() || reply.isRefusal() || (!persistent && random.nextInt(3) == 0);
+            });
+        } finally {
+            evidence.changes.add(
+                    new Change(environment, key, effect, result.getPlain().outcome()));
+        }
+        return result.getPlain();
+    }
+
+    /** An empty pool is the local cluster. */
+    Result submit(String name, String sql, String pool) {
+        Map<String, ?> spec = Map.of(
+                "statement", sql,
+                "computePoolName", pool,
+                "flinkConfiguration", Map.of("execution.checkpointing.interval", "1 s"));
+        return change(
+                name,
+                "StatementSubmitted " + name,
+                Request.of("POST", path("/statements"), EnvironmentClient.resource("Statement", name, spec)));
+    }
+
+    /** Runs DDL, which asks for two changes: its statement, and its effect. */
+    void define(String sql, String effect) {
+        String name = newName("ddl");
+        Outcome outcome = Outcome.UNKNOWN;
+        try {
+            outcome = submit(name, sql, "").outcome();
+            if (outcome == Outcome.ACKNOWLEDGED) {
+                outcome = Outcome.UNKNOWN;
+                outcome = awaitPhase(name, "COMPLETED|FAILED").phase().equals("FAILED")
+                        ? Outcome.REFUSED
+                        : Outcome.ACKNOWLEDGED;
+            }
+        } finally {
+            evidence.changes.add(new Change(environment, name, effect, outcome));
+        }
+    }
+
+    void delete(String statement) {
+        change(
+                "delete-" + statement,
+                "StatementDeleted " + statement,
+                Request.of("DELETE", path("/statements/" + statement)));
+    }
+
+    /** Asks until the answer passes the test. */
+    Reply await(String what, String rest, Predicate<Reply> wanted) {
+        List<Reply> last = new ArrayList<>(List.of(Reply.none(0)));
+        new Patience(evidence).await(what, () -> {
+            last.set(0, get(rest));
+            return wanted.test(last.get(0));
+        });
+        return last.get(0);
+    }
+
+    Reply awaitPhase(String statement, String pattern) {
+        return await(
+                statement + " to be " + pattern,
+                "/statements/" + statement,
+                reply -> reply.phase().matches(pattern));
+    }
+
+    /** Reads the environment once, to see whether what has just been acknowledged is there. */
+    void readBack(Result write) throws InterruptedException {
+        if (write.outcome() == Outcome.ACKNOWLEDGED && write.reply().revision().isPresent()) {
+            String server = anyServer();
+            http.send(server, Request.of("GET", path("")), Optional.empty())
+                    .revision()
+                    .ifPresent(seen -> evidence.reads.add(
+                            new Read(server, write.reply().revision().getAsLong(), seen)));
+        }
+    }
+
+    Reply get(String rest) throws InterruptedException {
+        return http.send(anyServer(), Request.of("GET", path(rest)), Optional.empty());
+    }
+
+    /** A try that changed nothing leaves the doubt of an earlier one. A verdict holds for them all. */
+    private static Outcome outcome(Outcome before, Reply reply) {
+        if (reply.isOk() || reply.isRefusal()) {
+            return reply.isOk() ? Outcome.ACKNOWLEDGED : Outcome.REFUSED;
+        }
+        return reply.changedNothing() ? before : Outcome.UNKNOWN;
+    }
+
+    private String anyServer() {
+        return servers.get(random.nextInt(servers.size()));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.millrace.bench.chaos.load;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.millrace.bench.chaos.check.Evidence;
+import dev.millrace.bench.rig.Workload;
+import dev.millrace.bench.rig.Workspace;
+import dev.millrace.schemas.Keys;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Concurrent clients, in one environment for each partition. */
+public final class Load {
+    private static final int EDITORS = 4;
+
+    private interface Habit {
+        void once(Habits habits) throws IOException, InterruptedException;
+    }
+
+    private final Evidence evidence;
+    private final Http http;
+    private final Functions functions;
+    private final Path users;
+    private final List<String> servers;
+    private final Optional<String> sessionCluster;
+    private final List<String> pools;
+    private final List<String> environments;
+    private final Random seeds;
+    private final List<Thread> clients = new ArrayList<>();
+    private volatile boolean stopping;
+
+    /** {@code sessionCluster} is the clusterSpec of a second pool, beside the local one. */
+    public Load(
+            Workspace workspace,
+            Evidence evidence,
+            List<String> servers,
+            Optional<String> sessionCluster,
+            int partitions,
+            long seed)
+            throws IOException {
+        this.evidence = evidence;
+        this.http = new Http(evidence);
+        this.functions = new Functions(workspace.root());
+        this.users = Workload.users(workspace, Habits.USERS);
+        this.servers = servers;
+        this.sessionCluster = sessionCluster;
+        this.pools = sessionCluster.isPresent() ? List.of(Tenant.LOCAL, Tenant.SESSION) : List.of(Tenant.LOCAL);
+        this.environments = IntStream.range(0, partitions)
+                .mapToObj(partition -> environmentIn(partition, partitions))
+                .toList();
+        this.seeds = new Random(seed);
+    }
+
+    /** By partition. */
+    public List<String> environments() {
+        return environments;
+    }
+
+    public Functions functions() {
+        return functions;
+    }
+
+    public Tenant tenant(String environment, List<String> through) {
+        return new Tenant(client(environment, through, new Random(seeds.nextLong())), functions, pools);
+    }
+
+    public List<Tenant> tenants() {
+        return environments.stream().map(name -> tenant(name, servers)).toList();
+    }
+
+    /** Returns once the standing inserts run and the clients are at work. */
+    public void start() {
+        List<CompletableFuture<Void>> created = tenants().stream()
+                .map(tenant -> CompletableFuture.runAsync(() -> create(tenant), work -> new Thread(work).start()))
+                .toList();
+        created.forEach(CompletableFuture::join);
+        for (int editor = 0; editor < EDITORS; editor++) {
+            startClient(Habits::editCatalog, 1000, false);
+        }
+        startClient(Habits::query, 3000, true);
+        startClient(Habits::insert, 3000, true);
+    }
+
+    /** Lets each client finish what it is doing. */
+    public void stop() {
+        stopping = true;
+        clients.forEach(Uninterruptibles::joinUninterruptibly);
+    }
+
+    public void wrapUp() {
+        tenants().parallelStream().forEach(Tenant::wrapUp);
+    }
+
+    private void create(Tenant tenant) {
+        try {
+            tenant.create(users, sessionCluster);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        tenant.awaitInserts();
+    }
+
+    private void startClient(Habit habit, int longestRestMillis, boolean persistent) {
+        var random = new Random(seeds.nextLong());
+        var thread = new Thread(() -> {
+            while (!stopping) {
+                Client client = client(environments.get(random.nextInt(environments.size())), servers, random);
+                try {
+                    habit.once(new Habits(persistent ? client : client.impatient(), functions, pools));
+                    Thread.sleep(stopping ? 0 : random.nextInt(longestRestMillis));
+                } catch (Patience.Exhausted onRecord) {
+                    // The next request may fare better.
+                } catch (IOException | InterruptedException | RuntimeException e) {
+                    evidence.surprises.add("A client broke down: " + e);
+                    return;
+                }
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+        clients.add(thread);
+    }
+
+    private Client client(String environment, List<String> through, Random random) {
+        return new Client(http, evidence, through, environment, random, true);
+    }
+
+    private static String environmentIn(int partition, int partitions) {
+        return IntStream.iterate(0, number -> number + 1)
+                .mapToObj(number -> "env" + number)
+                .filter(name -> Keys.partition(name, partitions) == partition)
+                .findFirst()
+                .orElseThrow();
+    }
+}

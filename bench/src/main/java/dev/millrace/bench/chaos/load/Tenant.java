@@ -1,0 +1,130 @@
+package dev.millrace.bench.chaos.load;
+
+import dev.millrace.app.client.EnvironmentClient;
+import dev.millrace.bench.chaos.check.Evidence.Trace;
+import dev.millrace.bench.chaos.load.Http.Reply;
+import dev.millrace.bench.chaos.load.Http.Request;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** One environment, as seen through some of the servers. Each of its pools has an insert that runs throughout. */
+public final class Tenant {
+    public static final String LOCAL = "local";
+    public static final String SESSION = "session";
+
+    private final Client client;
+    private final Functions functions;
+    private final List<String> pools;
+
+    Tenant(Client client, Functions functions, List<String> pools) {
+        this.client = client;
+        this.functions = functions;
+        this.pools = pools;
+    }
+
+    public String standingInsert(String pool) {
+        return client.environment() + "-" + pool;
+    }
+
+    /** Returns once a statement that no cache can answer has been through a planner and the log. */
+    public void awaitCompile() {
+        String name = Client.newName("probe");
+        client.submit(name, "EXPLAIN SELECT '%s'".formatted(name), "");
+        client.awaitPhase(name, "COMPLETED");
+    }
+
+    /** Starts an endless query on the session cluster, and returns its name once it has given rows. */
+    public String startQuery() {
+        String name = Client.newName("endless");
+        client.submit(name, "SELECT n FROM ticks", SESSION);
+        client.await(
+                "rows of " + name,
+                "/statements/" + name + "/results",
+                page -> !page.body().at("/results/data").isEmpty());
+        return name;
+    }
+
+    public String awaitFailure(String query) {
+        return client.awaitPhase(query, "FAILED").detail();
+    }
+
+    /** Returns once each standing insert has written a row from now on. */
+    public void awaitInserts() {
+        Instant now = Instant.now();
+        pools.forEach(pool -> awaitTrace(pool, trace -> trace.end().isAfter(now)));
+    }
+
+    public void awaitTrace(String pool, Predicate<Trace> wanted) {
+        String insert = standingInsert(pool);
+        new Patience(client.evidence())
+                .await(
+                        "rows from " + insert,
+                        () -> functions.traces(insert).stream().anyMatch(wanted));
+    }
+
+    /** Starts a job that writes as the standing local insert does, and returns once both run. */
+    public void startSecondJob() {
+        Instant now = Instant.now();
+        client.submit(Client.newName("planted"), functions.insert(standingInsert(LOCAL)), LOCAL);
+        awaitTrace(LOCAL, trace -> trace.start().isAfter(now));
+        awaitInserts();
+    }
+
+    void create(Path users, Optional<String> sessionCluster) throws IOException {
+        String name = client.environment();
+        client.change("create-" + name, "EnvironmentCreated", Request.of("POST", "", Map.of("name", name)));
+        for (String pool : pools) {
+            Object cluster = Http.parse(pool.equals(SESSION) ? sessionCluster.orElseThrow() : "{}");
+            Object resource =
+                    EnvironmentClient.resource("ComputePool", pool, Map.of("type", "SHARED", "clusterSpec", cluster));
+            client.change(
+                    Client.newName("pool"),
+                    "ComputePoolCreated",
+                    Request.of("POST", client.path("/compute-pools"), resource));
+        }
+        var habits = new Habits(client, functions, pools);
+        habits.upload(true);
+        habits.register("shout", "Shout", "");
+        habits.register("beat", "Beat", "?version=1");
+        createTable("ticks (n INT)", "'datagen', 'rows-per-second' = '10'");
+        createTable("nowhere (n BIGINT)", "'blackhole'");
+        createTable(
+                "users (id INT, name STRING)",
+                "'filesystem', 'format' = 'csv', 'path' = '%s'"
+                        .formatted(users.toString().replace("'", "''")));
+        pools.forEach(pool -> client.submit(standingInsert(pool), functions.insert(standingInsert(pool)), pool));
+    }
+
+    /** Sees that nothing is stuck, deletes the statements that run, and returns once no statement has work left. */
+    void wrapUp() {
+        awaitCompile();
+        awaitInserts();
+        statements("PENDING,FAILING,DELETING", List::isEmpty);
+        statements("RUNNING", any -> true).forEach(client::delete);
+        statements("PENDING,RUNNING,FAILING,DELETING", List::isEmpty);
+    }
+
+    private List<String> statements(String phases, Predicate<List<String>> wanted) {
+        return names(client.await(
+                "the statements of %s that are %s".formatted(client.environment(), phases),
+                "/statements?filter=phase+in+(" + phases + ")",
+                list -> list.isOk() && wanted.test(names(list))));
+    }
+
+    private static List<String> names(Reply list) {
+        return list.body()
+                .path("items")
+                .valueStream()
+                .map(item -> item.at("/metadata/name").asText())
+                .toList();
+    }
+
+    private void createTable(String definition, String connector) {
+        client.define("CREATE TABLE %s WITH ('connector' = %s)".formatted(definition, connector), "TableCreated");
+    }
+}
