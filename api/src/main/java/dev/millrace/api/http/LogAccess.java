@@ -5,7 +5,6 @@ import static dev.millrace.schemas.command.ErrorCode.UNPROCESSABLE;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.commands.CommandGateway;
-import dev.millrace.commands.decide.Analysts;
 import dev.millrace.projections.LogState;
 import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;
@@ -107,7 +106,7 @@ public final class LogAccess {
     public Statement ownStatement(Exchange exchange) {
         Statement statement = statement(exchange);
         if (!exchange.role().includes(Role.DEVELOPER)) {
-            Analysts.requireOwn(statement, exchange.identity().actor());
+            Statements.requireQueryOf(statement, exchange.identity().actor());
         }
         return statement;
     }

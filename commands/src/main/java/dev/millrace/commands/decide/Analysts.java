@@ -1,35 +1,22 @@
 package dev.millrace.commands.decide;
 
-import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
-
+import dev.millrace.projections.statement.Statements;
 import dev.millrace.schemas.ObjectRefs;
-import dev.millrace.schemas.Refusal;
-import dev.millrace.schemas.catalog.Actor;
 import dev.millrace.schemas.catalog.Grant;
 import dev.millrace.schemas.catalog.GrantedRole;
 import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.catalog.Origin;
 import dev.millrace.schemas.statement.Statement;
 
-/** Which statements those below the developer role may change, and read the data of. */
-public final class Analysts {
+/** Which statements those below the developer role may change. */
+final class Analysts {
     private Analysts() {}
-
-    /** The whole actor must match: a direct producer can claim any name. */
-    public static void requireOwn(Statement statement, Actor analyst) {
-        if (!statement.getSpec().getQueriesOnly() || !statement.getSubmitter().equals(analyst)) {
-            throw new Refusal(
-                    FORBIDDEN,
-                    "Statement '%s' is not a query of yours, and an analyst can use only those. Submit your own."
-                            .formatted(statement.getName()));
-        }
-    }
 
     /** The statement of that name, if the sender may change it. The name may have passed on since the API looked. */
     static Statement controlled(Draft draft, String name) {
         Statement statement = draft.statements().require(name);
         if (sentByAnalyst(draft)) {
-            requireOwn(statement, draft.sender());
+            Statements.requireQueryOf(statement, draft.sender());
         }
         return statement;
     }
