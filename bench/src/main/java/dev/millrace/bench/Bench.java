@@ -31,7 +31,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(paramLabel = "CASE", description = "Any of: ${COMPLETION-CANDIDATES}. Default: all but scale and soak.")
     List<Case> chosen = new ArrayList<>();
 
-    @Option(names = "--warm-limit", description = "The cap on the first warm-up. Default: PT150S.")
+    @Option(names = "--warm-limit", description = "The cap on the first warm-up. Default: PT6M.")
     @Nullable
     Duration warmLimit;
 

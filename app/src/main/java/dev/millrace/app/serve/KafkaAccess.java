@@ -31,9 +31,9 @@ record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embedde
         String address = cluster.orElseGet(() -> "127.0.0.1:" + port.getAsInt());
         Map<String, String> clients = new HashMap<>(kafka.clientProperties(address));
         if (cluster.isEmpty()) {
-            // Empty fetches are most of an idle server's work. In a cluster, a partition that moves has to wait for one
-            // to end.
+            // Fetches and heartbeats are most of an idle server's work. Here no partition moves, so they can be rare.
             clients.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "5000");
+clients.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, "2500");
         }
         var log = new LogSettings(clients, kafka.topics(), kafka.partitions(), data.instanceId(), data.stateStores());
         if (cluster.isPresent()) {

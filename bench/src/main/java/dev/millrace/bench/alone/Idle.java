@@ -12,8 +12,8 @@ import java.util.List;
 
 /** What all processes together use once a server has answered a query and been left alone. */
 public final class Idle {
-    private static final int SETTLE_MILLIS = 10_000;
-    private static final int WATCH_MILLIS = 10_000;
+    private static final int SETTLE_MILLIS = 30_000;
+    private static final int WATCH_MILLIS = 30_000;
 
     private Idle() {}
 

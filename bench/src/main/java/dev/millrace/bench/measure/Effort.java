@@ -13,7 +13,7 @@ import java.time.Duration;
 public record Effort(
         String name, Duration firstWarmLimit, Duration warmLimit, int samples, Duration sampleLimit, int shrink) {
     public static final Effort FULL =
-            new Effort("full", Duration.ofSeconds(150), Duration.ofSeconds(6), 100, Duration.ofSeconds(14), 1);
+            new Effort("full", Duration.ofMinutes(6), Duration.ofSeconds(6), 100, Duration.ofSeconds(20), 1);
     public static final Effort SHORT = new Effort(
             "short, which flatters Millrace",
             Duration.ofSeconds(15),
@@ -34,7 +34,7 @@ public record Effort(
 
     /** For a case whose server has not been through the first warm-up. */
     public Effort onNewServer() {
-        return new Effort(name, firstWarmLimit, firstWarmLimit.dividedBy(5), samples, sampleLimit, shrink);
+        return new Effort(name, firstWarmLimit, firstWarmLimit.dividedBy(6), samples, sampleLimit, shrink);
     }
 
     /** For a case that must not be warmed up, or whose samples cost too much for that. */

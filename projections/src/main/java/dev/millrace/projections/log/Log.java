@@ -37,7 +37,7 @@ public final class Log implements AutoCloseable {
             ProducerConfig.ENABLE_METRICS_PUSH_CONFIG,
             false,
             ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG,
-            "");
+            "", ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
 
     private static final Map<String, Object> PRODUCER = Map.of(
             ProducerConfig.LINGER_MS_CONFIG, 0, ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 2 * Wire.MAX_RECORD_BYTES);
@@ -48,9 +48,7 @@ public final class Log implements AutoCloseable {
             ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
             false,
             ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-            8000,
-            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
-            1000);
+            8000);
 
     private final LogSettings settings;
     private final Admin admin;
