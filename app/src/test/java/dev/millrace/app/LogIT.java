@@ -289,7 +289,7 @@ class LogIT {
                 history.latest().functions(),
                 history.latest().tables(),
                 history.latest().artifactVersions("udfs.jar"),
-                state().statements(PROD).onRecord().toList());
+                state().statements(PROD).onRecord(any -> true).toList());
     }
 
     private LogState state() {

@@ -114,7 +114,6 @@ public final class CommandGateway implements AutoCloseable {
                         "Idempotency-Key %s was used for another request, so this one changed nothing. Give each request a key of its own."
                                 .formatted(caller.commandId()));
             }
-
             if (reply.getProblem() == null || reply.getProblem().getCode() != STALE) {
                 return reply;
             }

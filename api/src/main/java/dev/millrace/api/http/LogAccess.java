@@ -121,7 +121,6 @@ public final class LogAccess {
             throw new Refusal(
                     UNPROCESSABLE, "Someone else has used this Idempotency-Key. Use a new key for each request.");
         }
-
         exchange.revision(reply.getRevision());
         return reply;
     }

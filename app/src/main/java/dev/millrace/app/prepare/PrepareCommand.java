@@ -27,7 +27,10 @@ public final class PrepareCommand implements Callable<Integer> {
         if (!Files.isWritable(Files.exists(archives) ? archives : engine.resolve(".."))) {
             throw new CommandFailure("Cannot write to %s. Run this as the installation's owner.".formatted(archives));
         }
-        Path stage = Files.createTempDirectory(Files.createDirectories(archives), "rehearsal");
+        Path stage = archives.resolve("rehearsal");
+// An interrupted run leaves it behind.
+MoreFiles.deleteRecursively(Files.createDirectories(stage), RecursiveDeleteOption.ALLOW_INSECURE);
+Files.createDirectory(stage);
         try {
             JdkTool.start(
                             "java",
@@ -50,7 +53,9 @@ public final class PrepareCommand implements Callable<Integer> {
         } finally {
             MoreFiles.deleteRecursively(stage, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        return 0;
+// The launcher compares its time with that of the JARs.
+Files.writeString(archives.resolve("prepared"), Runtime.version() + "\n");
+return 0;
     }
 
     /** The JVM maps an archive without checking it, so it must never see one that is half written. */

@@ -24,7 +24,6 @@ record Footprint(Map<String, Long> amounts) {
         for (ProcessHandle child : processes.subList(1, processes.size())) {
             try {
                 var usage = new Usage(child);
-
                 // A child works in a scratch folder of its own, which is named after its kind.
                 Path scratch = usage.workingFolder();
                 String kind = scratch.getFileName().toString().replaceFirst("-\\d+$", "");

@@ -1,5 +1,6 @@
 package dev.millrace.bench.alone;
 
+import dev.millrace.bench.rig.Session;
 import dev.millrace.bench.measure.Effort;
 import dev.millrace.bench.measure.Report;
 import dev.millrace.bench.measure.Trial;
@@ -10,8 +11,9 @@ import dev.millrace.bench.rig.Workload;
 import dev.millrace.bench.rig.Workspace;
 import java.util.List;
 
-/** What all processes together use once a server has answered a query and been left alone. */
+/** What all processes together use once a server has answered queries and been left alone. */
 public final class Idle {
+    private static final List<String> HEADER = List.of("Idle after queries", "Processes", "Of one core", "Resident memory");
     private static final int SETTLE_MILLIS = 30_000;
     private static final int WATCH_MILLIS = 30_000;
 
@@ -20,20 +22,28 @@ public final class Idle {
     public static void measure(Workspace workspace, Effort effort, Report report) throws Exception {
         try (var millrace = new Millrace(workspace)) {
             millrace.start();
-            Answer.to(millrace.open(Workload.small(workspace)), Workload.query(0));
-            Thread.sleep(effort.size(SETTLE_MILLIS));
-            List<Usage> processes =
-                    millrace.processes().stream().map(Usage::new).toList();
-            long before = cpuMillis(processes);
-            double watched = Trial.millis(() -> Thread.sleep(effort.size(WATCH_MILLIS)));
-            double percent = 100 * (cpuMillis(processes) - before) / watched;
-            long megabytes = 0;
-            for (Usage process : processes) {
-                megabytes += process.residentMegabytes();
+            Session session = millrace.open(Workload.small(workspace));
+            int answered = 0;
+            for (int queries : List.of(1, effort.size(500))) {
+                while (answered < queries) {
+                    Answer.to(session, Workload.query(answered++));
+                }
+                report.row(HEADER, watch(millrace, answered, effort));
             }
-            report.note("Idle, its %d processes together use %s%% of one core and %s MB of resident memory."
-                    .formatted(processes.size(), Unit.number(percent), Unit.count(megabytes)));
         }
+    }
+
+    private static List<String> watch(Millrace millrace, int queries, Effort effort) throws Exception {
+        Thread.sleep(effort.size(SETTLE_MILLIS));
+        List<Usage> processes = millrace.processes().stream().map(Usage::new).toList();
+        long before = cpuMillis(processes);
+        double watched = Trial.millis(() -> Thread.sleep(effort.size(WATCH_MILLIS)));
+        double percent = 100 * (cpuMillis(processes) - before) / watched;
+        long megabytes = 0;
+        for (Usage process : processes) {
+            megabytes += process.residentMegabytes();
+        }
+        return List.of(Unit.count(queries), String.valueOf(processes.size()), Unit.number(percent) + "%", Unit.count(megabytes) + " MB");
     }
 
     private static long cpuMillis(List<Usage> processes) {

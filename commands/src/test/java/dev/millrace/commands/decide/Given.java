@@ -88,7 +88,7 @@ final class Given {
         return state.statements(PROD)
                 .byName(name)
                 .or(() -> state.statements(PROD)
-                        .onRecord()
+                        .onRecord(any -> true)
                         .filter(found -> found.getName().equals(name))
                         .findFirst())
                 .orElseThrow();

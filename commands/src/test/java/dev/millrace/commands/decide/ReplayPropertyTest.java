@@ -152,7 +152,7 @@ class ReplayPropertyTest {
                 new PurgeStatements(
                         live.state
                                 .statements(PROD)
-                                .onRecord()
+                                .onRecord(any -> true)
                                 .map(Lifecycle::uid)
                                 .toList(),
                         Instant.parse("2100-01-01T00:00:00Z"));
@@ -179,7 +179,7 @@ class ReplayPropertyTest {
 
     private static List<Object> statements(LogState state) {
         var statements = state.statements(PROD);
-        List<Statement> onRecord = statements.onRecord().toList();
+        List<Statement> onRecord = statements.onRecord(any -> true).toList();
         return List.of(onRecord, statements.entries().toList(), statements.unsettled(), statements.position());
     }
 

@@ -274,11 +274,11 @@ class StatementRulesTest {
         var cutoff = START.plusSeconds(given.log.size());
         given.and(submit("recent"), complete("recent", null));
         List<String> all =
-                given.state.statements(PROD).onRecord().map(Lifecycle::uid).toList();
+                given.state.statements(PROD).onRecord(any -> true).map(Lifecycle::uid).toList();
 
         var decision = given.when(new PurgeStatements(all, cutoff)).decision();
 
-        assertThat(given.state.statements(PROD).onRecord().map(Statement::getName))
+        assertThat(given.state.statements(PROD).onRecord(any -> true).map(Statement::getName))
                 .containsExactlyInAnyOrder("job", "live", "recent");
         assertThat(decision.statementEvents())
                 .filteredOn(entry -> entry.value() == null)

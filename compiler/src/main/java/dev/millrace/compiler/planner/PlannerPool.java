@@ -23,7 +23,6 @@ public final class PlannerPool implements Planner, AutoCloseable {
     private final PlannerSettings settings;
     private final Roster<PlannerProcess> roster;
     private final Supervisor supervisor;
-
     private volatile boolean closed;
 
     /** Starts the first process in the background. */

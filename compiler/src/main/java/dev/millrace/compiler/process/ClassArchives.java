@@ -34,7 +34,8 @@ public final class ClassArchives {
             return List.of("-XX:+RecordDynamicDumpInfo");
         }
         Path archive = folder(engine.libraries()).resolve(fileName(launch));
-        return Files.exists(archive) ? List.of("-XX:SharedArchiveFile=" + archive) : List.of();
+        // An archive that is moved to a random address is read whole, and shared with no other process.
+return Files.exists(archive) ? List.of("-XX:SharedArchiveFile=" + archive, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0") : List.of();
     }
 
     static void started(Launch launch, Process process) {

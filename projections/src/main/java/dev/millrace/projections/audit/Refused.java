@@ -35,11 +35,9 @@ public record Refused(
 
     /** Those still on record, oldest first. */
     public static List<Refused> in(LogState state, String environment) {
-        Statements statements = state.statements(environment);
-        return Stream.concat(
+                return Stream.concat(
                         state.replies().refusals(environment).map(Refused::of),
-                        statements
-                                .of(statements.entriesOnRecord().filter(entry -> entry.getPhase() == Phase.FAILED))
+                        state.statements(environment).onRecord(entry -> entry.getPhase() == Phase.FAILED)
                                 .filter(Refused::wasRefused)
                                 .map(Refused::of))
                 .sorted(Comparator.comparing(Refused::timestamp))

@@ -1,5 +1,6 @@
 package dev.millrace.projections.statement;
 
+import java.util.function.Predicate;
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
@@ -91,9 +92,9 @@ public final class Statements {
         return chosen.flatMap(entry -> byUid(entry.getMetadata().getUid()).stream());
     }
 
-    /** Every statement that has not been purged, deleted ones too. Each is decoded as the stream reaches it. */
-    public Stream<Statement> onRecord() {
-        return store.values(byUid).map(bytes -> Binary.decode(Statement.class, bytes));
+    /** Of all that have not been purged, deleted ones too, those whose entry passes the test. */
+    public Stream<Statement> onRecord(Predicate<StatementEntry> wanted) {
+        return of(entriesOnRecord().filter(wanted));
     }
 
     /** Those that are open or need work. The cost does not grow with the number of finished ones. */
