@@ -98,9 +98,9 @@ public final class Main {
     }
 
     public static CommandLine commandLine() {
-        Binary.trustGeneratedRecords();
         return withCommands(Stream.of(SERVICE_COMMANDS, CLIENT_COMMANDS, List.<Class<?>>of(CompletionCommand.class))
-                .flatMap(List::stream));
+                .flatMap(List::stream)
+                .toList());
     }
 
     /** As in kubectl, the options that all client commands share may come before the command. */
@@ -118,14 +118,17 @@ public final class Main {
 
     /** Setting up all commands takes longer than a client command does to run. */
     private static CommandLine commandLine(String name) {
-        return CLIENT_COMMANDS.stream()
+        return Stream.concat(CLIENT_COMMANDS.stream(), SERVICE_COMMANDS.stream())
                 .filter(command -> command.getAnnotation(Command.class).name().equals(name))
                 .findFirst()
-                .map(command -> withCommands(Stream.of(command)))
+                .map(command -> withCommands(List.of(command)))
                 .orElseGet(Main::commandLine);
     }
 
-    private static CommandLine withCommands(Stream<Class<?>> commands) {
+    private static CommandLine withCommands(List<Class<?>> commands) {
+        if (!CLIENT_COMMANDS.containsAll(commands)) {
+            Binary.trustGeneratedRecords();
+        }
         var root = new CommandLine(new Main());
         commands.forEach(root::addSubcommand);
         return Settings.addTo(root, System.getenv())

@@ -35,8 +35,6 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Duration warmLimit;
 
-    
-
     @Option(names = "--short", description = "Full-sized input, but little warm-up and few samples.")
     boolean brief;
 
@@ -92,7 +90,7 @@ public final class Bench implements Callable<Integer> {
             case RECORDS -> queries(workspace, effort).records();
             case LARGE_JAR -> queries(workspace, effort).largeJar();
             case SHAPES -> queries(workspace, effort).shapes();
-case COLD_START -> ColdStart.measure(workspace, effort, report);
+            case COLD_START -> ColdStart.measure(workspace, effort, report);
             case COMMANDS -> CatalogCommands.measure(workspace, effort, report);
             case DIRECT_COMMANDS -> DirectCommands.measure(workspace, effort, report);
             case REPLAY -> LongHistory.replay(workspace, effort, report);

@@ -12,7 +12,7 @@ enum Case {
     MANY_ROWS,
     RECORDS,
     LARGE_JAR,
-SHAPES,
+    SHAPES,
     COLD_START,
     COMMANDS,
     DIRECT_COMMANDS,

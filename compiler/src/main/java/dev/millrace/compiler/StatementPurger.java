@@ -1,6 +1,5 @@
 package dev.millrace.compiler;
 
-import dev.millrace.projections.statement.Statements;
 import com.google.common.collect.Lists;
 import dev.millrace.commands.CommandGateway;
 import dev.millrace.commands.decide.Retention;
@@ -16,7 +15,8 @@ record StatementPurger(LogState state, CommandGateway commands) {
     private static final int BATCH = 200;
 
     void purge(String environment, Instant changedBefore) {
-        List<String> expired = state.statements(environment).onRecord(entry -> entry.getMetadata().getUpdatedAt().isBefore(changedBefore))
+        List<String> expired = state.statements(environment)
+                .onRecord(entry -> entry.getMetadata().getUpdatedAt().isBefore(changedBefore))
                 .filter(statement -> Retention.isExpired(statement, changedBefore))
                 .map(Lifecycle::uid)
                 .toList();

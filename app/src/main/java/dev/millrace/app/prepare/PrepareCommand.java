@@ -28,9 +28,9 @@ public final class PrepareCommand implements Callable<Integer> {
             throw new CommandFailure("Cannot write to %s. Run this as the installation's owner.".formatted(archives));
         }
         Path stage = archives.resolve("rehearsal");
-// An interrupted run leaves it behind.
-MoreFiles.deleteRecursively(Files.createDirectories(stage), RecursiveDeleteOption.ALLOW_INSECURE);
-Files.createDirectory(stage);
+        // An interrupted run leaves it behind.
+        MoreFiles.deleteRecursively(Files.createDirectories(stage), RecursiveDeleteOption.ALLOW_INSECURE);
+        Files.createDirectory(stage);
         try {
             JdkTool.start(
                             "java",
@@ -53,9 +53,9 @@ Files.createDirectory(stage);
         } finally {
             MoreFiles.deleteRecursively(stage, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-// The launcher compares its time with that of the JARs.
-Files.writeString(archives.resolve("prepared"), Runtime.version() + "\n");
-return 0;
+        // The launcher compares its time with that of the JARs.
+        Files.writeString(archives.resolve("prepared"), Runtime.version() + "\n");
+        return 0;
     }
 
     /** The JVM maps an archive without checking it, so it must never see one that is half written. */

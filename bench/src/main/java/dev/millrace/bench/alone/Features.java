@@ -65,11 +65,12 @@ final class Features {
     }
 
     void measure(Workspace workspace) throws Exception {
-Path jar = Workspace.HOME.resolve("examples/udfs/target/udfs.jar");
+        Path jar = Workspace.HOME.resolve("examples/udfs/target/udfs.jar");
         for (String read : READS) {
-            time("GET " + read, 5, site -> site.server()
-                    .http()
-                    .get(site.environment().client().path() + "/" + read));
+            time(
+                    "GET " + read,
+                    5,
+                    site -> site.server().http().get(site.environment().client().path() + "/" + read));
         }
         time("GET /metrics", 5, site -> site.server().http().download("/metrics", OutputStream.nullOutputStream()));
         for (String sql : STATEMENTS) {
@@ -78,12 +79,22 @@ Path jar = Workspace.HOME.resolve("examples/udfs/target/udfs.jar");
         for (List<String> command : COMMANDS) {
             time("millrace " + String.join(" ", command), 3, site -> asClient(site, command));
         }
-        time("millrace deploy, with nothing to change", 3, site -> asClient(site, List.of("deploy", jar.toString(), "--artifact", "tool.jar")));
-        time("millrace backup", 1, site -> Workspace.runMillrace(List.of(
-                "backup",
-                "--data-dir=" + site.server().dataFolder(),
-                workspace.newFolder("backup").resolve("backup.zip").toString())));
-        time("millrace audit verify", 1, site -> Workspace.runMillrace(List.of("audit", "verify", "--data-dir=" + site.server().dataFolder())));
+        time(
+                "millrace deploy, with nothing to change",
+                3,
+                site -> asClient(site, List.of("deploy", jar.toString(), "--artifact", "tool.jar")));
+        time(
+                "millrace backup",
+                1,
+                site -> Workspace.runMillrace(List.of(
+                        "backup",
+                        "--data-dir=" + site.server().dataFolder(),
+                        workspace.newFolder("backup").resolve("backup.zip").toString())));
+        time(
+                "millrace audit verify",
+                1,
+                site -> Workspace.runMillrace(
+                        List.of("audit", "verify", "--data-dir=" + site.server().dataFolder())));
     }
 
     private void time(String feature, int samples, Use use) throws Exception {
@@ -91,7 +102,8 @@ Path jar = Workspace.HOME.resolve("examples/udfs/target/udfs.jar");
                 .<Trial>map(site -> round -> Outcome.of(Trial.millis(() -> use.of(site))))
                 .toList();
         List<String> cells = new ArrayList<>(List.of(feature));
-        for (Samples each : Rounds.measure(trials, Unit.MILLISECONDS, effort.cold(samples)).samples()) {
+        for (Samples each :
+                Rounds.measure(trials, Unit.MILLISECONDS, effort.cold(samples)).samples()) {
             cells.add(Unit.number(each.percentile(50)) + " ms");
         }
         report.row(HEADER, cells);
@@ -103,6 +115,4 @@ Path jar = Workspace.HOME.resolve("examples/udfs/target/udfs.jar");
         words.add("--env=" + site.environment().client().name());
         Workspace.runMillrace(words);
     }
-
-    
 }

@@ -1,19 +1,20 @@
 package dev.millrace.bench.alone;
 
-import dev.millrace.bench.rig.Session;
 import dev.millrace.bench.measure.Effort;
 import dev.millrace.bench.measure.Report;
 import dev.millrace.bench.measure.Trial;
 import dev.millrace.bench.measure.Unit;
 import dev.millrace.bench.rig.Answer;
 import dev.millrace.bench.rig.Millrace;
+import dev.millrace.bench.rig.Session;
 import dev.millrace.bench.rig.Workload;
 import dev.millrace.bench.rig.Workspace;
 import java.util.List;
 
 /** What all processes together use once a server has answered queries and been left alone. */
 public final class Idle {
-    private static final List<String> HEADER = List.of("Idle after queries", "Processes", "Of one core", "Resident memory");
+    private static final List<String> HEADER =
+            List.of("Idle after queries", "Processes", "Of one core", "Resident memory");
     private static final int SETTLE_MILLIS = 30_000;
     private static final int WATCH_MILLIS = 30_000;
 
@@ -43,7 +44,11 @@ public final class Idle {
         for (Usage process : processes) {
             megabytes += process.residentMegabytes();
         }
-        return List.of(Unit.count(queries), String.valueOf(processes.size()), Unit.number(percent) + "%", Unit.count(megabytes) + " MB");
+        return List.of(
+                Unit.count(queries),
+                String.valueOf(processes.size()),
+                Unit.number(percent) + "%",
+                Unit.count(megabytes) + " MB");
     }
 
     private static long cpuMillis(List<Usage> processes) {

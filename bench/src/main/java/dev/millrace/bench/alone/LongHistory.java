@@ -31,7 +31,6 @@ import dev.millrace.schemas.event.CatalogEvent;
 import dev.millrace.schemas.event.EnvironmentCreated;
 import dev.millrace.schemas.event.FunctionRegistered;
 import dev.millrace.schemas.event.FunctionReplaced;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;
@@ -56,7 +55,13 @@ public final class LongHistory {
             write(broker.bootstrapServers(), events, 10_000);
             var times = new DoubleSummaryStatistics();
             for (int i = 0; i < 3; i++) {
-                times.accept(Trial.millis(() -> Workspace.runMillrace(List.of("audit", "replay", "--bootstrap-server=" + broker.bootstrapServers(), "-e", ENVIRONMENT, "--revision=" + events))));
+                times.accept(Trial.millis(() -> Workspace.runMillrace(List.of(
+                        "audit",
+                        "replay",
+                        "--bootstrap-server=" + broker.bootstrapServers(),
+                        "-e",
+                        ENVIRONMENT,
+                        "--revision=" + events))));
             }
             report.row(
                     REPLAY,

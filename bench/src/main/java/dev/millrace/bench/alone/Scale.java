@@ -1,21 +1,18 @@
 package dev.millrace.bench.alone;
 
-import dev.millrace.bench.rig.Jars;
-import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.millrace.app.client.SubmittedStatement;
 import dev.millrace.bench.measure.Effort;
-import dev.millrace.bench.measure.Parallel;
 import dev.millrace.bench.measure.Report;
 import dev.millrace.bench.measure.Rounds;
 import dev.millrace.bench.measure.Trial;
 import dev.millrace.bench.measure.Trial.Outcome;
 import dev.millrace.bench.measure.Unit;
+import dev.millrace.bench.rig.Jars;
 import dev.millrace.bench.rig.Millrace;
 import dev.millrace.bench.rig.Millrace.Environment;
 import dev.millrace.bench.rig.Workload;
 import dev.millrace.bench.rig.Workspace;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -29,7 +26,7 @@ public final class Scale {
     private Scale() {}
 
     public static void measure(Workspace workspace, Effort effort, Report report) throws Exception {
-int statements = effort.size(100_000);
+        int statements = effort.size(100_000);
         Workload workload = Workload.small(workspace);
         int functions = effort.size(10_000);
         String size = "%s functions and %s statements".formatted(Unit.count(functions), Unit.count(statements));
@@ -49,7 +46,8 @@ int statements = effort.size(100_000);
                             "the same with 10 of each",
                             Rounds.measure(trials, Unit.MILLISECONDS, effort.onNewServer()));
                 }
-new Features(new Features.Site(small, few), new Features.Site(large, full), effort, report).measure(workspace);
+                new Features(new Features.Site(small, few), new Features.Site(large, full), effort, report)
+                        .measure(workspace);
             }
             large.stop();
             List<Trial> starts = List.of(round -> start(large), round -> start(new Millrace(workspace)));
@@ -93,8 +91,8 @@ new Features(new Features.Site(small, few), new Features.Site(large, full), effo
         }
     }
 
-    private static Environment fill(Millrace server, Workspace workspace, Workload workload, int functions, int statements)
-            throws Exception {
+    private static Environment fill(
+            Millrace server, Workspace workspace, Workload workload, int functions, int statements) throws Exception {
         server.start();
         Environment environment = server.open(workload);
         List<String> names =
@@ -106,7 +104,8 @@ new Features(new Features.Site(small, few), new Features.Site(large, full), effo
         environment.execute(Workload.query(0));
         server.stop();
         PastStatements.add(server, statements);
-        Report.progress("Folding %d new statements took %s ms".formatted(statements, Unit.number(Trial.millis(server::start))));
+        Report.progress(
+                "Folding %d new statements took %s ms".formatted(statements, Unit.number(Trial.millis(server::start))));
         return environment;
     }
 

@@ -124,7 +124,9 @@ public final class Millrace implements Contender {
 
         @Override
         public String addJar(Path jar) {
-            return client.upload(jar.getFileName().toString(), jar).at("/status/uri").asText();
+            return client.upload(jar.getFileName().toString(), jar)
+                    .at("/status/uri")
+                    .asText();
         }
 
         @Override

@@ -1,12 +1,12 @@
 package dev.millrace.bench.rig;
 
-import java.util.List;
-import java.util.ArrayList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The folder of one run's inputs, data folders and logs. It is on the checkout's disk, since /tmp may not fsync. */
 public record Workspace(Path root) {

@@ -25,7 +25,10 @@ public final class ColdStart {
                 round -> firstRow(new Gateway(workspace, Gateway.Variant.QUICK_START), workload));
         report.versus(
                 "Cold start to first row (Gateway with C1 only)",
-                Rounds.measure(trials, Unit.MILLISECONDS, effort.cold(5).withSampleLimit(effort.sampleLimit().multipliedBy(4))));
+                Rounds.measure(
+                        trials,
+                        Unit.MILLISECONDS,
+                        effort.cold(5).withSampleLimit(effort.sampleLimit().multipliedBy(4))));
     }
 
     private static Outcome firstRow(Contender contender, Workload workload) throws Exception {

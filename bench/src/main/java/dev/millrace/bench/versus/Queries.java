@@ -145,7 +145,8 @@ public final class Queries implements AutoCloseable {
         for (Shapes.Shape shape : Shapes.ALL) {
             compare(shape.title(), MILLISECONDS, each, session -> round -> {
                 Answer answer = Answer.to(session, shape.sql().formatted(round));
-                return new Outcome(answer.lastRowMillis(), answer.lines().stream().sorted().toList());
+                return new Outcome(
+                        answer.lastRowMillis(), answer.lines().stream().sorted().toList());
             });
         }
     }

@@ -45,8 +45,9 @@ final class Shapes {
         List<Path> jars = new ArrayList<>();
         for (int n = 0; n < JARS; n++) {
             jars.add(new TestJar()
-                    .example("public class Part%1$d extends ScalarFunction { public int eval(Integer n) { return n + %1$d; } }"
-                            .formatted(n))
+                    .example(
+                            "public class Part%1$d extends ScalarFunction { public int eval(Integer n) { return n + %1$d; } }"
+                                    .formatted(n))
                     .writeTo(workspace.newFolder("jar").resolve("part" + n + ".jar")));
         }
         for (Session session : sessions) {

@@ -273,8 +273,11 @@ class StatementRulesTest {
                         running("live", QUERY, false));
         var cutoff = START.plusSeconds(given.log.size());
         given.and(submit("recent"), complete("recent", null));
-        List<String> all =
-                given.state.statements(PROD).onRecord(any -> true).map(Lifecycle::uid).toList();
+        List<String> all = given.state
+                .statements(PROD)
+                .onRecord(any -> true)
+                .map(Lifecycle::uid)
+                .toList();
 
         var decision = given.when(new PurgeStatements(all, cutoff)).decision();
 

@@ -80,8 +80,8 @@ record PoolLaunch(String cluster, Launch process, SpecificRecord opening) {
     private static Launch launch(String name, List<String> sizing, PoolSettings settings) {
         // Loading each job's classes would otherwise set off full collections.
         List<String> options = new ArrayList<>(List.of("-XX:MetaspaceSize=128m"));
-// Only time-outs use this timer, which by default wakes an idle pool 100 times a second.
-options.add("-Dpekko.scheduler.tick-duration=100ms");
+        // Only time-outs use this timer, which by default wakes an idle pool 100 times a second.
+        options.add("-Dpekko.scheduler.tick-duration=100ms");
         if (settings.jvmOptions().stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
             // G1 answers a burst of rows by growing to gigabytes; this heap grows only with what jobs keep.
             options.addAll(List.of("-XX:+UseSerialGC", "-Xmn64m"));

@@ -92,8 +92,8 @@ public final class ChildProcess implements AutoCloseable {
                 .directory(scratch.toFile())
                 .redirectErrorStream(true);
         builder.environment().keySet().retainAll(INHERITED_VARIABLES);
-// Left to tune itself, glibc keeps the JIT compiler's freed memory for good.
-builder.environment().put("MALLOC_TRIM_THRESHOLD_", String.valueOf(1 << 20));
+        // Left to tune itself, glibc keeps the JIT compiler's freed memory for good.
+        builder.environment().put("MALLOC_TRIM_THRESHOLD_", String.valueOf(1 << 20));
         Process process = builder.start();
         ClassArchives.started(launch, process);
         ChildOutput.copy(process, log);

@@ -35,7 +35,12 @@ public final class ClassArchives {
         }
         Path archive = folder(engine.libraries()).resolve(fileName(launch));
         // An archive that is moved to a random address is read whole, and shared with no other process.
-return Files.exists(archive) ? List.of("-XX:SharedArchiveFile=" + archive, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0") : List.of();
+        return Files.exists(archive)
+                ? List.of(
+                        "-XX:SharedArchiveFile=" + archive,
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:ArchiveRelocationMode=0")
+                : List.of();
     }
 
     static void started(Launch launch, Process process) {

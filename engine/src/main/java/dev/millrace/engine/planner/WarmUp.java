@@ -24,9 +24,7 @@ import org.apache.flink.table.functions.ScalarFunction;
 final class WarmUp {
     private static final List<String> STATEMENTS = List.of(
             "CREATE TABLE users (name STRING, age INT) WITH ('connector' = 'filesystem', 'path' = '/users', 'format' = 'csv')",
-            "SELECT echo(name) FROM users WHERE age > 1 + 1",
-            "SELECT name, COUNT(*) FROM users GROUP BY name",
-            "SHOW USER FUNCTIONS");
+            "SELECT echo(name) FROM users WHERE age > 1 + 1");
 
     /** Public, as Flink asks of a function. */
     public static final class Echo extends ScalarFunction {

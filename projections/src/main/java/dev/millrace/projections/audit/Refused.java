@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.projections.LogState;
 import dev.millrace.projections.statement.Lifecycle;
-import dev.millrace.projections.statement.Statements;
 import dev.millrace.schemas.catalog.Actor;
 import dev.millrace.schemas.command.Problem;
 import dev.millrace.schemas.command.Reply;
@@ -35,9 +34,10 @@ public record Refused(
 
     /** Those still on record, oldest first. */
     public static List<Refused> in(LogState state, String environment) {
-                return Stream.concat(
+        return Stream.concat(
                         state.replies().refusals(environment).map(Refused::of),
-                        state.statements(environment).onRecord(entry -> entry.getPhase() == Phase.FAILED)
+                        state.statements(environment)
+                                .onRecord(entry -> entry.getPhase() == Phase.FAILED)
                                 .filter(Refused::wasRefused)
                                 .map(Refused::of))
                 .sorted(Comparator.comparing(Refused::timestamp))

@@ -37,7 +37,9 @@ public final class Log implements AutoCloseable {
             ProducerConfig.ENABLE_METRICS_PUSH_CONFIG,
             false,
             ProducerConfig.METRIC_REPORTER_CLASSES_CONFIG,
-            "", ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
+            "",
+            ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+            1000);
 
     private static final Map<String, Object> PRODUCER = Map.of(
             ProducerConfig.LINGER_MS_CONFIG, 0, ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 2 * Wire.MAX_RECORD_BYTES);

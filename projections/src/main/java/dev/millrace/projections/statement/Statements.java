@@ -1,6 +1,5 @@
 package dev.millrace.projections.statement;
 
-import java.util.function.Predicate;
 import static dev.millrace.projections.store.OrderedStore.key;
 import static dev.millrace.schemas.command.ErrorCode.FORBIDDEN;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
@@ -24,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One environment's statements. */
