@@ -62,7 +62,7 @@ final class Leases {
         long now = System.nanoTime();
         if (Math.min(silence, now - held.renewedAt) > LAPSE_NANOS) {
             held.process.kill(
-                    "The job was ended because its instance could reach neither Kafka nor the job-state directory, so another may have taken over.");
+                    "The job was ended because its instance had for too long heard from neither Kafka nor the job-state directory, so another may have taken over.");
             byJobId.remove(held.key.getJobId(), held);
         } else if (held.renewal.isDone()) {
             held.renewal = held.process.send(new RenewLease(held.key)).thenAccept(answer -> {
