@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 final class Errors {
     private static final Logger LOG = LoggerFactory.getLogger(Errors.class);
     private static final Duration DISCARD_LIMIT = Duration.ofSeconds(10);
+    private static final String WHY_STALE = "why-stale";
     private static final String FAILED = "Millrace failed to answer. The server's log has the cause.";
 
     private Errors() {}
@@ -48,7 +49,19 @@ final class Errors {
         };
     }
 
+    static void markStale(Context context, String why) {
+        context.header("Warning", "110 millrace \"" + why + "\"");
+        context.attribute(WHY_STALE, why);
+    }
+
     static void refused(Refusal refusal, Context context) {
+        String whyStale = context.attribute(WHY_STALE);
+        if (whyStale != null && refusal.code() == ErrorCode.NOT_FOUND) {
+            // Clients take a 404 for final, and another instance may have acknowledged the very thing.
+            String message = "%s This instance may be behind the log, so try again later. As far as it knows: %s";
+            send(context, 503, ErrorCode.UNAVAILABLE.name(), message.formatted(whyStale, refusal.getMessage()));
+            return;
+        }
         if (refusal.code() == ErrorCode.UNAUTHENTICATED) {
             context.header("WWW-Authenticate", "Bearer");
         }

@@ -38,10 +38,7 @@ public final class HttpServer implements AutoCloseable {
             listen(config, address, tls);
             config.routes.before(context -> screen(context, gate, ready));
             config.routes.before(
-                    Routes.BASE + "/*",
-                    context -> staleness
-                            .get()
-                            .ifPresent(why -> context.header("Warning", "110 millrace \"" + why + "\"")));
+                    Routes.BASE + "/*", context -> staleness.get().ifPresent(why -> Errors.markStale(context, why)));
             for (Route route : routes.all()) {
                 Handler guarded = context -> route.handler().handle(gate.admit(route, context));
                 config.routes.addHttpHandler(route.method(), route.path(), guarded);

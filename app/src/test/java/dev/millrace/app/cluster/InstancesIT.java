@@ -93,6 +93,7 @@ class InstancesIT {
                 .contains("Kafka");
         assertThat(env.http().call("DELETE", "/compute-pools/none", null).error(503))
                 .contains("Kafka");
+        assertThat(env.http().call("GET", "/tables/unseen", null).error(503)).contains("may be behind");
         assertThat(query.nextRows(100)).isNotEmpty();
         Wait.until("the insert to outlast its first lease", () -> lease.lastModified() > down + LEASE_MILLIS);
 
