@@ -79,7 +79,7 @@ public final class Projections implements AutoCloseable {
 
     /** Returns once the stores hold all that was committed before the call. Throws if the log is damaged. */
     public void start() {
-        integrity.check();
+        integrity.checkPatiently();
         StoreSource.match(log.noteFile(ROLE), integrity, streams::cleanUp);
         streams.start();
         watch.start();

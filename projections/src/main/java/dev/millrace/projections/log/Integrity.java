@@ -22,6 +22,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Whether the event topics are still the ones that the log began on, whole, and set to stay so. */
@@ -31,6 +32,7 @@ public final class Integrity {
     private static final String SKIP = "skip ";
     private static final String RESTORE = "Restore a backup to new topics.";
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(3);
+    private static final Duration FAILOVER_LIMIT = Duration.ofSeconds(30);
     private static final int TIMEOUT_MILLIS = (int) ANSWER_LIMIT.toMillis();
 
     private final Log log;
@@ -87,6 +89,21 @@ public final class Integrity {
         Optional<String> damage = identityDamage().or(this::settingsDamage).or(this::lostRecords);
         if (damage.isPresent()) {
             throw new DamagedLogException("The log is damaged: " + damage.get());
+        }
+    }
+
+    /** Like {@link #check}, but outlasts the move of a dead broker's partitions to another. */
+    public void checkPatiently() {
+        long deadline = System.nanoTime() + FAILOVER_LIMIT.toNanos();
+        while (true) {
+            try {
+                check();
+                return;
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof TimeoutException) || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+            }
         }
     }
 
