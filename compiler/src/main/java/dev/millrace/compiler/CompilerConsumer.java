@@ -139,8 +139,15 @@ public final class CompilerConsumer implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<Void> retire(Predicate<String> environments) {
-        return workers.retire(environments);
+    private CompletableFuture<Void> retire(Predicate<String> environments, Duration limit) {
+        return workers.retire(environments)
+                .completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .thenRunAsync(() -> {
+                    // At shutdown the pools end in their turn, and one killed before would be started again.
+                    if (!housekeeping.isShutdown()) {
+                        services.pools().killInsertsOf(environments);
+                    }
+                });
     }
 
     private void planAhead(AdmittedCommand command) {

@@ -7,8 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
@@ -16,6 +15,9 @@ import org.apache.kafka.common.TopicPartition;
 /** Which environments' jobs this instance may act on, as Kafka's group assignment has it. */
 final class Ownership implements ConsumerRebalanceListener {
     private static final Duration HANDOVER_LIMIT = Duration.ofMinutes(1);
+
+    /** For environments that have their next owner already, who waits only until a lease has run out. */
+    private static final Duration LATE_HANDOVER_LIMIT = Duration.ofSeconds(3);
 
     /** Shorter than the group's session timeout: after a longer pause or silence, the assignment may be out of date. */
     private static final long STALL_NANOS = Duration.ofSeconds(6).toNanos();
@@ -25,15 +27,16 @@ final class Ownership implements ConsumerRebalanceListener {
 
     private final Log log;
     private final Heartbeats heartbeats;
-    private final Function<Predicate<String>, CompletableFuture<Void>> handOver;
+    private final BiFunction<Predicate<String>, Duration, CompletableFuture<Void>> handOver;
     private final Set<Integer> assigned = ConcurrentHashMap.newKeySet();
     private final Set<Integer> awaitingTakeover = ConcurrentHashMap.newKeySet();
     private volatile long lastPoll = System.nanoTime();
     private volatile long trustedFrom = lastPoll;
     private boolean joined;
 
-    /** {@code handOver} gives up the work of the environments that pass its test, and completes when it has. */
-    Ownership(Log log, Heartbeats heartbeats, Function<Predicate<String>, CompletableFuture<Void>> handOver) {
+    /** {@code handOver} gives up the work of the environments that pass its test, by force after its time limit, and completes when it has. */
+    Ownership(
+            Log log, Heartbeats heartbeats, BiFunction<Predicate<String>, Duration, CompletableFuture<Void>> handOver) {
         this.log = log;
         this.heartbeats = heartbeats;
         this.handOver = handOver;
@@ -80,16 +83,14 @@ final class Ownership implements ConsumerRebalanceListener {
         joined = true;
         heartbeats.joined();
         lastPoll = System.nanoTime();
-        var unused = handOver.apply(this::isAnothers);
+        var unused = handOver.apply(this::isAnothers, LATE_HANDOVER_LIMIT);
     }
 
     /** The next owner gets them only once this returns. */
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         giveUp(partitions);
-        handOver.apply(this::isAnothers)
-                .completeOnTimeout(null, HANDOVER_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        handOver.apply(this::isAnothers, HANDOVER_LIMIT).join();
     }
 
     /** They may come straight back, as after Kafka was down, so their jobs run on until the next assignment. */

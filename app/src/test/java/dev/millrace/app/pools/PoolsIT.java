@@ -301,6 +301,18 @@ class PoolsIT {
         }
 
         @Test
+        void anInsertThatAHandOverLeftBehindIsKilled() {
+            var pool = new ComputePoolSpec(PoolType.DEDICATED, false, "{}");
+            try (Job job = rig.submit(pool, ENDLESS + function("Sum") + INSERT)) {
+                rig.pools.killInsertsOf("another"::equals);
+                assertThat(job.cluster.observe(job.ref).getState()).isNotEqualTo(ABSENT);
+
+                rig.pools.killInsertsOf(job.ref.environment()::equals);
+                assertThat(firstLine(job.cluster.observe(job.ref))).contains("moved to another instance");
+            }
+        }
+
+        @Test
         void aDedicatedProcessIsSizedByItsPoolAndEndsWithItsJob() {
             var small = new ComputePoolSpec(
                     PoolType.DEDICATED, false, "{\"taskManager\": {\"resource\": {\"memory\": \"512m\", \"cpu\": 1}}}");

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** Runs compute pools: on the local shared cluster, in a process per job, or on a session cluster elsewhere. */
 public final class FlinkPools implements Pools, AutoCloseable {
@@ -74,6 +75,11 @@ public final class FlinkPools implements Pools, AutoCloseable {
     @Override
     public void yieldToSuccessors(LongSupplier confirmedAt) {
         leases.keep(confirmedAt);
+    }
+
+    @Override
+    public void killInsertsOf(Predicate<String> environments) {
+        leases.killInsertsOf(environments);
     }
 
     /** Kills all pool processes. Their inserts go on from their checkpoints at the next start. */

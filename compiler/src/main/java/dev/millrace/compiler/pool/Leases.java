@@ -4,10 +4,12 @@ import dev.millrace.schemas.pool.Done;
 import dev.millrace.schemas.pool.JobKey;
 import dev.millrace.schemas.pool.RenewLease;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /**
  * Keeps an insert on a local pool from running here and on its environment's next owner. An instance that hears nothing
@@ -23,12 +25,14 @@ final class Leases {
     private static final Duration TICK = Duration.ofMillis(400);
 
     private static final class Held {
+        final String environment;
         final JobKey key;
         final PoolProcess process;
         volatile long renewedAt = System.nanoTime() - TERM.toNanos();
         CompletableFuture<?> renewal = CompletableFuture.completedFuture(null);
 
-        Held(JobKey key, PoolProcess process) {
+        Held(String environment, JobKey key, PoolProcess process) {
+            this.environment = environment;
             this.key = key;
             this.process = process;
         }
@@ -41,12 +45,24 @@ final class Leases {
         this.processes = processes;
     }
 
-    void add(JobKey job, PoolProcess process) {
-        byJobId.put(job.getJobId(), new Held(job, process));
+    void add(String environment, JobKey job, PoolProcess process) {
+        byJobId.put(job.getJobId(), new Held(environment, job, process));
     }
 
     void remove(JobRef job) {
         byJobId.remove(job.jobId());
+    }
+
+    /** See {@link Pools#killInsertsOf}. */
+    void killInsertsOf(Predicate<String> environments) {
+        for (Held held : List.copyOf(byJobId.values())) {
+            if (environments.test(held.environment)) {
+                held.process.kill(
+                        "The job's process was ended because an insert in it did not stop when its environment moved to another instance.");
+                held.process.ended().join();
+                byJobId.remove(held.key.getJobId(), held);
+            }
+        }
     }
 
     /** See {@link Pools#yieldToSuccessors}. */

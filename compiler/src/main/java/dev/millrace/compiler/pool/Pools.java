@@ -3,6 +3,7 @@ package dev.millrace.compiler.pool;
 import dev.millrace.schemas.catalog.ComputePoolSpec;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /** The clusters behind compute pools. */
 public interface Pools {
@@ -18,4 +19,7 @@ public interface Pools {
      * @param confirmedAt when Kafka last confirmed this instance's environments, as {@link System#nanoTime} has it
      */
     void yieldToSuccessors(LongSupplier confirmedAt);
+
+    /** The last resort of a hand-over. Returns once each process with an unreleased local insert of theirs has ended. */
+    void killInsertsOf(Predicate<String> environments);
 }

@@ -54,7 +54,7 @@ record ProcessCluster(Host host, @Nullable String stateRoot, Processes processes
                 query ? results.expect(job, host.isLocal()) : null);
         PoolProcess process = processes.settle(job, () -> host.forNewJob(order.getParallelism()));
         if (host.isLocal() && !query) {
-            leases.add(call.getJob(), process);
+            leases.add(job.environment(), call.getJob(), process);
         }
         return (JobReport) process.call(call, USUAL_LIMIT);
     }

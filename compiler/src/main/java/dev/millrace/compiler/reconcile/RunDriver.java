@@ -49,6 +49,7 @@ final class RunDriver {
     /** A plan that has waited may hold a secret's old value. */
     private boolean waited;
 
+    /** Whether the cluster may have the job, even if submitting it seemed to fail. */
     private boolean watched;
 
     /** The job is looked at once more after its claim, since its last holder may have finished it meanwhile. */
@@ -116,7 +117,7 @@ final class RunDriver {
 
     /** Cancels a job that no other instance could, or that the log no longer knows. Its checkpoints stay. */
     void letGo(boolean stillWanted) {
-        if (launchedAt != null && (cluster.isLocal() || query || !stillWanted)) {
+        if (watched && (cluster.isLocal() || query || !stillWanted)) {
             cluster.cancel(job);
         }
         if (watched) {
@@ -169,10 +170,10 @@ final class RunDriver {
 
     private JobReport submit(Statement statement, PlannedJob planned) {
         plan = null;
+        watched = true;
         JobReport report =
                 cluster.submit(job, planned, Lifecycle.currentRun(statement).getOrder());
         launchedAt = now();
-        watched = true;
         return report;
     }
 

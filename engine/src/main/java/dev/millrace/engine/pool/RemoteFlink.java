@@ -113,12 +113,9 @@ final class RemoteFlink implements Flink {
         return probe(job, false).filter(StateProbe.Answer::hasFinished).isPresent();
     }
 
-    /** Flink itself deletes the checkpoints of a job that finishes, as one does that stops with a savepoint. */
     @Override
     public void discardCheckpoints(JobKey job) throws IOException, FlinkException {
-        if (!jobs.status(idOf(job)).equals(Optional.of(JobStatus.FINISHED))) {
-            probe(job, true);
-        }
+        probe(job, true);
     }
 
     @Override
