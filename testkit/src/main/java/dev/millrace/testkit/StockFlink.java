@@ -71,7 +71,6 @@ public final class StockFlink {
 
     /** A program that is configured like the cluster, and may need libraries of its own. */
     public ProcessBuilder program(List<String> java, String mainClass, Path... libraries) throws IOException {
-
         List<String> command = new ArrayList<>(java);
         command.addAll(List.of(
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",

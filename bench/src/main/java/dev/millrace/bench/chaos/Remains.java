@@ -26,7 +26,9 @@ record Remains(Stage stage, Load load) {
 
     void addTo(Evidence evidence) throws IOException {
         for (Instance instance : stage.instances()) {
-            load.environments().forEach(environment -> evidence.views.add(view(instance, environment)));
+            if (instance.node().process().isAlive()) {
+                load.environments().forEach(environment -> evidence.views.add(view(instance, environment)));
+            }
         }
         evidence.flinkJobs.addAll(flinkJobs());
         evidence.traces.addAll(load.functions().traces(".*"));

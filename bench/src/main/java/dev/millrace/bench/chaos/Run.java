@@ -62,6 +62,9 @@ record Run(long seed, List<Fault> kinds, int faults, Optional<Plant> plant) {
         } catch (Patience.Exhausted hang) {
             note("%s", hang);
             load.stop();
+        } catch (IllegalStateException breakdown) {
+            evidence.surprises.add("The run was cut short: " + breakdown);
+            load.stop();
         }
         plant.ifPresent(planted ->
                 planted.atTheEnd(stage.bootstrapServers(), load.environments().get(0)));

@@ -31,6 +31,7 @@ record Verdict(List<Fault> faults, Evidence evidence, LogCopy log, List<Finding>
         lines.add(row("Events read", log.catalog().size() + log.statements().size()));
         lines.add(row("Reads after a write", evidence.reads.size()));
         lines.add(row("Queries read to their end", evidence.rows.size()));
+        lines.add(row("Queries that a fault broke off, and that said so", evidence.brokenOffQueries.size()));
         lines.add(row("Jobs that Flink lists", evidence.flinkJobs.size()));
         lines.add(row("Jobs that left a trace", evidence.traces.size()));
         evidence.waits.stream()

@@ -31,6 +31,7 @@ class ChaosIT {
                 .satisfies(finding -> assertThat(finding.text()).contains("Nobody asked for", "forged"));
         assertThat(verdict.evidence().takeovers).isNotEmpty();
         assertThat(verdict.evidence().reads).isNotEmpty();
+        assertThat(verdict.evidence().rows).isNotEmpty();
         workspace.delete();
     }
 }

@@ -83,6 +83,9 @@ public final class Evidence {
     /** Answers and failures that no fault excuses, such as a 500. */
     public final Queue<String> surprises = new ConcurrentLinkedQueue<>();
 
+    /** Queries that a fault cost their rows, and that said so. */
+    public final Queue<String> brokenOffQueries = new ConcurrentLinkedQueue<>();
+
     /** The SHA-256 of each file in the blob store. */
     public final Set<String> blobs = ConcurrentHashMap.newKeySet();
 }

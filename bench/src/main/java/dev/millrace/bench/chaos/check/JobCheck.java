@@ -17,8 +17,8 @@ import java.util.function.Function;
 
 /** Judges jobs by Flink's own list and by what they wrote, and never by what Millrace says of them. */
 final class JobCheck {
-    /** Five seconds' worth, and inserts checkpoint every second. */
-    private static final int ROWS_BY_FIRST_CHECKPOINT = 50;
+    /** Ten seconds' worth of rows, and inserts checkpoint every second. */
+    private static final int LONGEST_REWIND = 100;
 
     private JobCheck() {}
 
@@ -33,7 +33,7 @@ final class JobCheck {
             if (later.start().isBefore(earlier.end())) {
                 findings.add(TWO_JOBS.of("%s was written beside %s", later, earlier));
             } else if (later.firstCount() > earlier.lastCount() + 1
-                    || (later.firstCount() == 1 && earlier.lastCount() >= ROWS_BY_FIRST_CHECKPOINT)) {
+                    || later.firstCount() < earlier.lastCount() - LONGEST_REWIND) {
                 findings.add(WRONG_RESULT.of("%s does not go on from %s", later, earlier));
             }
         });

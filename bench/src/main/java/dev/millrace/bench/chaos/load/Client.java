@@ -52,6 +52,9 @@ record Client(
             evidence.changes.add(
                     new Change(environment, key, effect, result.getPlain().outcome()));
         }
+        if (result.getPlain().reply().isRefusal()) {
+            requireContention(effect, result.getPlain().reply().body().toString());
+        }
         return result.getPlain();
     }
 
@@ -75,9 +78,11 @@ record Client(
             outcome = submit(name, sql, "").outcome();
             if (outcome == Outcome.ACKNOWLEDGED) {
                 outcome = Outcome.UNKNOWN;
-                outcome = awaitPhase(name, "COMPLETED|FAILED").phase().equals("FAILED")
-                        ? Outcome.REFUSED
-                        : Outcome.ACKNOWLEDGED;
+                Reply end = awaitPhase(name, "COMPLETED|FAILED");
+                outcome = end.phase().equals("FAILED") ? Outcome.REFUSED : Outcome.ACKNOWLEDGED;
+                if (outcome == Outcome.REFUSED) {
+                    requireContention(effect, end.detail());
+                }
             }
         } finally {
             evidence.changes.add(new Change(environment, name, effect, outcome));
@@ -121,6 +126,14 @@ record Client(
 
     Reply get(String rest) throws InterruptedException {
         return http.send(anyServer(), Request.of("GET", path(rest)), Optional.empty());
+    }
+
+    /** The only fair refusals are of a function's name that is taken, or of dropping one that is not. */
+    private void requireContention(String effect, String refusal) {
+        if (!(effect + " " + refusal)
+                .matches("(?s)FunctionRegistered .*already exists.*|FunctionDropped .*does(n't| not) exist.*")) {
+            evidence.surprises.add("%s was refused: %s".formatted(effect, refusal));
+        }
     }
 
     /** A try that changed nothing leaves the doubt of an earlier one. A verdict holds for them all. */

@@ -97,6 +97,8 @@ record Habits(Client client, Functions functions, List<String> pools) {
         Reply end = client.awaitPhase(name, "COMPLETED|FAILED");
         if (end.phase().equals("FAILED") && !end.detail().matches(EXCUSES)) {
             client.evidence().surprises.add("%s failed: %s".formatted(name, end.detail()));
+        } else if (end.phase().equals("FAILED") || !token.get(0).isEmpty() || received.isEmpty()) {
+            client.evidence().brokenOffQueries.add(name);
         }
     }
 

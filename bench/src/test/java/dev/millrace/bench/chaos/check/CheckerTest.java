@@ -94,6 +94,7 @@ class CheckerTest {
                                 new FlinkJob("uid", "second", ofEpochSecond(40), Instant.MAX))),
                 found(TWO_JOBS, "two have written", run -> run.traces(29, 50, 80)),
                 found(WRONG_RESULT, "a job began afresh", run -> run.traces(31, 50, 1)),
+                found(WRONG_RESULT, "a job went back too far", run -> run.traces(31, 50, 60)),
                 found(WRONG_RESULT, "a job skipped rows", run -> run.traces(31, 50, 500)),
                 found(
                         WRONG_RESULT,
