@@ -32,7 +32,8 @@ record KafkaAccess(String bootstrapServers, LogSettings log, OptionalInt embedde
         Map<String, String> clients = new HashMap<>(kafka.clientProperties(address));
         if (cluster.isEmpty()) {
             // Fetches and heartbeats are most of an idle server's work. Here no partition moves, so they can be rare.
-            clients.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "5000");
+            // A start after a kill now and then waits out one whole fetch, which bounds how rare.
+            clients.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "2000");
             clients.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, "2500");
         }
         var log = new LogSettings(clients, kafka.topics(), kafka.partitions(), data.instanceId(), data.stateStores());
