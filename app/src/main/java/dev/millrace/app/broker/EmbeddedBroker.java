@@ -35,8 +35,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("add.partitions.to.txn.retry.backoff.ms", "1"),
             Map.entry("group.initial.rebalance.delay.ms", "0"),
             // After a hard kill the controller must give up on the dead broker before it accepts the new one.
-            Map.entry("broker.session.timeout.ms", "2500"),
-            Map.entry("broker.heartbeat.interval.ms", "1000"),
+            Map.entry("broker.session.timeout.ms", "1500"),
+            Map.entry("broker.heartbeat.interval.ms", "500"),
             Map.entry("controlled.shutdown.enable", "false"),
             // Left on, an idle controller writes and syncs an empty record twice a second.
             Map.entry("metadata.max.idle.interval.ms", "0"),
