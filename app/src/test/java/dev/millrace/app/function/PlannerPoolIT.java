@@ -103,9 +103,9 @@ class PlannerPoolIT {
     }
 
     @Test
-    void aProcessThatDiedWhileIdleFailsNoCall() {
-        await().atMost(PATIENCE).until(() -> !pool.pids().isEmpty());
-        ProcessHandle.of(pool.pids().get(0)).orElseThrow().destroyForcibly();
+    void processesThatAreKilledTogetherFailNoCall() {
+        await().atMost(PATIENCE).until(() -> pool.pids().size() >= 2);
+        pool.pids().forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
 
         assertThat(inspect("Nothing")).isInstanceOf(FunctionInspected.class);
     }

@@ -21,7 +21,6 @@ import dev.millrace.schemas.peer.ReadPage;
 import dev.millrace.schemas.peer.ResultsState;
 import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.RunEnd;
-import dev.millrace.schemas.statement.RunOutcome;
 import dev.millrace.schemas.statement.Statement;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -47,8 +46,15 @@ public final class RunOutput implements AutoCloseable {
     public Results.Page page(Statement statement, Run run, String token, Duration wait) {
         // After a restart nobody else says that a run has ended, and its reader would get empty pages for ever.
         RunEnd end = run.getEnd();
-        boolean failed = end != null && (end.getOutcome() == RunOutcome.FAILED || end.getOutcome() == RunOutcome.LOST);
-        String failure = failed ? statement.getDetail() : null;
+        String failure = end == null
+                ? null
+                : switch (end.getOutcome()) {
+                    case FAILED, LOST -> statement.getDetail();
+                    // Its sink has ended the results that it filled. Any others were awaited in vain, and are not
+                    // empty.
+                    case FINISHED -> Results.NOT_HELD;
+                    case SUSPENDED -> null;
+                };
         if (isHere(run)) {
             if (end != null) {
                 results.end(JobRef.of(statement, run), failure);

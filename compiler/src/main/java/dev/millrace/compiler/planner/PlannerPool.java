@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Runs calls in supervised planner processes, so that user code which hangs, exits or leaks harms no other call. */
 public final class PlannerPool implements Planner, AutoCloseable {
@@ -56,7 +57,7 @@ public final class PlannerPool implements Planner, AutoCloseable {
     @Override
     public SpecificRecord call(SpecificRecord request, Channel.Handler catalog) {
         try {
-            return call(request, catalog, true);
+            return call(request, catalog, null);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw unavailable();
@@ -70,7 +71,9 @@ public final class PlannerPool implements Planner, AutoCloseable {
         supervisor.close();
     }
 
-    private SpecificRecord call(SpecificRecord request, Channel.Handler catalog, boolean firstTry)
+    /** {@code bystanders} were there when the first try failed, and are null for that try. */
+    private SpecificRecord call(
+            SpecificRecord request, Channel.Handler catalog, @Nullable List<PlannerProcess> bystanders)
             throws InterruptedException {
         PlannerProcess process = roster.borrow(QUEUE_LIMIT).orElseThrow(this::unavailable);
         try {
@@ -93,8 +96,14 @@ public final class PlannerPool implements Planner, AutoCloseable {
                 throw unavailable();
             }
             // Something else may have ended it: the operating system, or what an earlier statement left behind.
-            boolean inDoubt = EXIT_BY_KILL_OR_TERM.contains(exitCode) || process.hasLeakedThreads() || process.isWorn();
-            return firstTry && inDoubt ? call(request, catalog, false) : crashed(exitCode);
+            boolean killed = EXIT_BY_KILL_OR_TERM.contains(exitCode);
+            if (bystanders == null && (killed || process.hasLeakedThreads() || process.isWorn())) {
+                return call(request, catalog, roster.all());
+            }
+            // Whatever killed the first may have killed the spare in the same moment.
+            return killed && bystanders != null && bystanders.contains(process)
+                    ? call(request, catalog, bystanders)
+                    : crashed(exitCode);
         }
     }
 

@@ -172,7 +172,7 @@ final class ResultBuffer {
         if (from > received()) {
             throw expected
                     ? new Refusal(ErrorCode.INVALID, "This page token was not given out for this query.")
-                    : new Refusal(ErrorCode.GONE, ResultStore.NOT_HELD);
+                    : new Refusal(ErrorCode.GONE, Results.NOT_HELD);
         }
         if (from < position - confirmed.size()) {
             throw new Refusal(

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The buffers of all queries, within one memory limit. */
 final class ResultStore implements Results {
     static final Duration RETENTION = Duration.ofHours(1);
-    static final String NOT_HELD =
-            "The query's rows are not held. They are kept in memory, by the instance that ran it,"
-                    + " for an hour after they were last read. Run the query again.";
     private static final String EVICTED =
             "The query's rows were dropped to make room for newer results. Run the query again.";
 

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of this instance's queries, on their way from jobs to readers. */
 public interface Results {
+    String NOT_HELD = "The query's rows are not held. They are kept in memory, by the instance that ran it,"
+            + " for an hour after they were last read. Run the query again.";
+
     /**
      * The page at a token; the empty token is the first page. The last token given out can be used again.
      *
