@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -32,15 +33,19 @@ public final class KafkaSinks {
         this.targets = targets;
     }
 
-    /** Puts a {@link TransactionalSink} into the operators of each. No operator is added, and none renamed. */
-    public static KafkaSinks install(StreamGraph plan, long acceptedLoss) {
+    /**
+     * Puts a {@link TransactionalSink} into the operators of each. No operator is added, and none renamed.
+     *
+     * @param mayFold whether a writer of upserts may leave out those that {@link LatestRecords} does
+     */
+    public static KafkaSinks install(StreamGraph plan, long acceptedLoss, Predicate<StreamNode> mayFold) {
         var sinks = new KafkaSinks(new ArrayList<>());
         List<StreamNode> writers = plan.getStreamNodes().stream()
                 .filter(node -> node.getOperatorFactory() instanceof SinkWriterOperatorFactory)
                 .sorted(Comparator.comparingInt(StreamNode::getId))
                 .collect(Collectors.toList());
         for (StreamNode writer : writers) {
-            sinks.replace(plan, writer, acceptedLoss);
+            sinks.replace(plan, writer, acceptedLoss, mayFold.test(writer));
         }
         if (!sinks.isEmpty()) {
             plan.getJobConfiguration().setBytes(IN_PLAN, SerializationUtils.serialize(new ArrayList<>(sinks.targets)));
@@ -67,7 +72,7 @@ public final class KafkaSinks {
         return targets;
     }
 
-    private void replace(StreamGraph plan, StreamNode writer, long acceptedLoss) {
+    private void replace(StreamGraph plan, StreamNode writer, long acceptedLoss, boolean mayFold) {
         Object outer = ((SinkWriterOperatorFactory<?, ?>) writer.getOperatorFactory()).getSink();
         boolean buffers = outer.getClass().getName().equals(BUFFERING_SINK);
         Object stock = buffers ? PrivateField.BUFFERED_SINK.of(outer) : outer;
@@ -83,7 +88,8 @@ public final class KafkaSinks {
                 PrivateField.SINK_ID_PREFIX.of(stock),
                 targets.size() + 1,
                 Objects.toString(committer.getTransformationUID(), ""));
-        var sink = new TransactionalSink<>((KafkaSink<?>) stock, target, batch, acceptedLoss);
+        boolean folds = mayFold && !buffers && writesUpserts(stock, target.client);
+        var sink = new TransactionalSink<>((KafkaSink<?>) stock, target, batch, acceptedLoss, folds);
         for (StreamNode node : List.of(writer, committer)) {
             (buffers ? PrivateField.BUFFERED_SINK : PrivateField.OPERATOR_SINK)
                     .set(buffers ? outer : node.getOperatorFactory(), sink);
@@ -91,6 +97,14 @@ public final class KafkaSinks {
             node.setCoLocationGroup(batch ? null : "kafka-sink-" + target.rank);
         }
         targets.add(target);
+    }
+
+    /** With a partitioner of the user's choice, a key may have a last record in each partition. */
+    private static boolean writesUpserts(Object stock, Properties client) {
+        Object serializer = PrivateField.SINK_SERIALIZER.of(stock);
+        return PrivateField.WRITES_UPSERTS.isIn(serializer)
+                && PrivateField.WRITES_UPSERTS.<Boolean>of(serializer)
+                && client.stringPropertyNames().stream().noneMatch(key -> key.startsWith("partitioner."));
     }
 
     private static Properties clientOf(Object stock) {

@@ -12,6 +12,7 @@ import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
@@ -30,12 +31,14 @@ public final class TransactionalSink<T>
     private final SinkTarget target;
     private final boolean batch;
     private final long acceptedLoss;
+    private final boolean folds;
 
-    TransactionalSink(KafkaSink<T> stock, SinkTarget target, boolean batch, long acceptedLoss) {
+    TransactionalSink(KafkaSink<T> stock, SinkTarget target, boolean batch, long acceptedLoss, boolean folds) {
         this.stock = stock;
         this.target = target;
         this.batch = batch;
         this.acceptedLoss = acceptedLoss;
+        this.folds = folds;
     }
 
     @Override
@@ -52,7 +55,7 @@ public final class TransactionalSink<T>
         if (batch) {
             new BatchCommits(attempt, lane).requireNoneRepeated(target);
         }
-        var writer = new TransactionalWriter<T>(target, lane, PrivateField.SINK_SERIALIZER.of(stock), context);
+        var writer = new TransactionalWriter<T>(target, lane, PrivateField.SINK_SERIALIZER.of(stock), context, folds);
         boolean firstEver = attempt.number == 1 && context.getTaskInfo().getAttemptNumber() == 0;
         writer.start(!firstEver, restored);
         return writer;

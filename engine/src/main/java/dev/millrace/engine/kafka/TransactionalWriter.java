@@ -37,6 +37,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     private final WriterInitContext context;
     private final TaskInfo task;
     private final DefaultKafkaSinkContext topics;
+    private final @Nullable LatestRecords latest;
     private final Counter rowsOut;
     private final Counter bytesOut;
     private final ReadableBackchannel<String> committedIds;
@@ -52,11 +53,13 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
             SinkTarget target,
             TransactionalIds lane,
             KafkaRecordSerializationSchema<T> serializer,
-            WriterInitContext context) {
+            WriterInitContext context,
+            boolean folds) {
         this.target = target;
         this.lane = lane;
         this.serializer = serializer;
         this.context = context;
+        this.latest = folds ? new LatestRecords(this::send, LatestRecords.roomInThisHeap()) : null;
         this.task = context.getTaskInfo();
         this.topics = new DefaultKafkaSinkContext(
                 task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks(), target.client);
@@ -88,6 +91,14 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
         if (record == null) {
             return;
         }
+        if (latest == null) {
+            send(record);
+        } else {
+            latest.add(record);
+        }
+    }
+
+    private void send(ProducerRecord<byte[], byte[]> record) throws IOException {
         if (writing == null) {
             writing = begin();
         }
@@ -103,6 +114,9 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
 
     @Override
     public void flush(boolean endOfInput) throws IOException {
+        if (latest != null) {
+            latest.endTransaction();
+        }
         if (writing != null) {
             writing.flush();
         }
@@ -208,7 +222,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
         aborting.interrupt();
     }
 
-    private static long sizeOf(byte @Nullable [] bytes) {
+    static long sizeOf(byte @Nullable [] bytes) {
         return bytes == null ? 0 : bytes.length;
     }
 }

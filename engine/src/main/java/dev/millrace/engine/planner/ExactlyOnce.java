@@ -13,17 +13,19 @@ import dev.millrace.engine.kafka.KafkaSinks;
 import dev.millrace.engine.kafka.KafkaSources;
 import dev.millrace.engine.planner.config.StatementSettings;
 import dev.millrace.schemas.Refusal;
+import java.util.function.Predicate;
 import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 
 /** Prepares an insert's plan for reading and writing Kafka exactly once. */
 final class ExactlyOnce {
     private ExactlyOnce() {}
 
-    static void install(StreamGraph graph, StatementSettings settings) {
+    static void install(StreamGraph graph, StatementSettings settings, Predicate<StreamNode> mayFold) {
         KafkaSources.install(graph, skipsMissingRows(settings));
-        KafkaSinks sinks = KafkaSinks.install(graph, acceptedLoss(settings));
+        KafkaSinks sinks = KafkaSinks.install(graph, acceptedLoss(settings), mayFold);
         if (sinks.isEmpty() || !settings.isStreaming()) {
             return;
         }

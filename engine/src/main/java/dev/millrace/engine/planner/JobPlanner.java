@@ -83,9 +83,7 @@ final class JobPlanner {
         }
         KafkaSources.explainMistakes(graph);
         session.connectors.standIns().ifPresent(standIns -> standIns.completeQuery(graph, query.getResolvedSchema()));
-        if (!gate(graph, List.of(sink.operation())).exposeRows()) {
-            reuseRowsIfSafe(graph);
-        }
+        reuseRowsIfSafe(graph, plan, gate(graph, List.of(sink.operation())));
         return job(traits, graph, plan, List.of(JobMetering.RESULTS));
     }
 
@@ -159,10 +157,13 @@ final class JobPlanner {
             OperatorUids.assign(graph, renamed, letters.operatorsIn(graph));
         }
         KafkaSources.explainMistakes(graph);
-        ExactlyOnce.install(graph, session.settings);
+        ExactlyOnce.install(
+                graph,
+                session.settings,
+                writer -> runsOnlyKnownConnectors() && Totals.mayBeFolded(graph, writer, session.settings));
         FinishMarker.install(graph);
         session.connectors.standIns().ifPresent(standIns -> standIns.completeInsert(graph, inserts));
-        gate(graph, inserts);
+        reuseRowsIfSafe(graph, plan, gate(graph, inserts));
         Traits traits = Traits.newBuilder()
                 .setSqlKind(sqlKind)
                 .setExecution(Execution.INSERT)
@@ -221,13 +222,18 @@ final class JobPlanner {
                 && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED;
     }
 
-    /** Spares a copy of each row between operators. Without state, none of Flink's own holds on to a row. */
-    private void reuseRowsIfSafe(StreamGraph graph) {
+    private void reuseRowsIfSafe(StreamGraph graph, List<Transformation<?>> plan, FunctionGates gates) {
         if (flink.getConfig().getOptional(PipelineOptions.OBJECT_REUSE).isEmpty()
-                && session.code.factoryJars().isEmpty()
-                && graph.getStreamNodes().stream().allMatch(node -> node.getStateKeySerializer() == null)) {
+                && runsOnlyKnownConnectors()
+                && !gates.exposeRows()
+                && RowReuse.isSafeIn(graph, plan)) {
             graph.getExecutionConfig().enableObjectReuse();
         }
+    }
+
+    /** A user's connector or format may keep the rows that it gets, or write again into the bytes that it gave. */
+    private boolean runsOnlyKnownConnectors() {
+        return session.code.factoryJars().isEmpty();
     }
 
     private static List<String> targetsOf(List<ModifyOperation> inserts) {

@@ -13,7 +13,7 @@ import org.apache.flink.util.IOUtils;
 
 /** The sink as it runs in a task. Flink's newer sink interface cannot read the job's configuration. */
 @SuppressWarnings("NullAway.Init") // Flink calls open before all else.
-final class ResultFunction extends RichSinkFunction<RowData> {
+public final class ResultFunction extends RichSinkFunction<RowData> {
     private static final long serialVersionUID = 1L;
 
     private final LogicalType rowType;

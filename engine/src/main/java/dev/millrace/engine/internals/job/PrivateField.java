@@ -61,6 +61,7 @@ public enum PrivateField {
     SINK_ID_PREFIX("transactionalIdPrefix"),
     SINK_PROPERTIES("kafkaProducerConfig"),
     SINK_SERIALIZER("recordSerializer"),
+    WRITES_UPSERTS("upsertMode"),
     PRODUCER_TRANSACTIONS("transactionManager"),
     KNOWN_FEATURES_EPOCH("latestFinalizedFeaturesEpoch");
 
