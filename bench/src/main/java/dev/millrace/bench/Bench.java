@@ -10,6 +10,8 @@ import dev.millrace.bench.alone.ManyTopics;
 import dev.millrace.bench.alone.MeasuringCost;
 import dev.millrace.bench.alone.Scale;
 import dev.millrace.bench.alone.Soak;
+import dev.millrace.bench.jobs.JobChoice;
+import dev.millrace.bench.jobs.RunningJobs;
 import dev.millrace.bench.measure.Effort;
 import dev.millrace.bench.measure.Measurements;
 import dev.millrace.bench.rig.Workspace;
@@ -25,6 +27,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -48,6 +51,9 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Path baseline;
 
+    @Mixin
+    JobChoice jobs = new JobChoice();
+
     @Option(names = "--short", description = "Full-sized input, but little warm-up and few samples.")
     boolean brief;
 
@@ -61,7 +67,9 @@ public final class Bench implements Callable<Integer> {
     private @Nullable Queries queries;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench()).execute(arguments));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override
@@ -100,10 +108,10 @@ public final class Bench implements Callable<Integer> {
             case CLIENTS -> queries(workspace, effort).clients();
             case NEW_VERSION -> queries(workspace, effort).newVersion();
             case MANY_ROWS -> queries(workspace, effort).manyRows();
-            case RECORDS -> queries(workspace, effort).records();
             case LARGE_JAR -> queries(workspace, effort).largeJar();
             case SHAPES -> queries(workspace, effort).shapes();
             case COLD_START -> ColdStart.measure(workspace, effort, report);
+            case JOBS -> RunningJobs.measure(workspace, effort, report, jobs);
             case COMMANDS -> CatalogCommands.measure(workspace, effort, report);
             case DIRECT_COMMANDS -> DirectCommands.measure(workspace, effort, report);
             case REPLAY -> LongHistory.replay(workspace, effort, report);

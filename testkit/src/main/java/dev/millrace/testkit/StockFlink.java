@@ -62,12 +62,12 @@ public final class StockFlink {
     }
 
     /** Here and below, {@code java} is the start of the command line. */
-    public ProcessBuilder jobManager(List<String> java) throws IOException {
-        return daemon(java, "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+    public ProcessBuilder jobManager(List<String> java, Path... libraries) throws IOException {
+        return daemon(java, "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", libraries);
     }
 
-    public ProcessBuilder taskManager(List<String> java) throws IOException {
-        return daemon(java, "org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
+    public ProcessBuilder taskManager(List<String> java, Path... libraries) throws IOException {
+        return daemon(java, "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", libraries);
     }
 
     /** A program that is configured like the cluster, and may need libraries of its own. */
@@ -86,8 +86,8 @@ public final class StockFlink {
         return builder;
     }
 
-    private ProcessBuilder daemon(List<String> java, String mainClass) throws IOException {
-        ProcessBuilder builder = program(java, mainClass);
+    private ProcessBuilder daemon(List<String> java, String mainClass, Path... libraries) throws IOException {
+        ProcessBuilder builder = program(java, mainClass, libraries);
         builder.command().add("--configDir=" + folder);
         return builder;
     }

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Collects the results as Markdown. Each is also told as progress, so that an interrupted run loses none. */
@@ -100,6 +99,6 @@ public final class Measurements {
     }
 
     private static String advantage(Unit unit, Samples first, Samples second) {
-        return String.format(Locale.ROOT, "%.2fx", unit.advantage(first.percentile(50), second.percentile(50)));
+        return Unit.ratio(unit.advantage(first.percentile(50), second.percentile(50)));
     }
 }

@@ -23,6 +23,10 @@ public enum Unit {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
+    public static String ratio(double value) {
+        return String.format(Locale.ROOT, "%.2fx", value);
+    }
+
     public static String number(double value) {
         return String.format(Locale.ROOT, value < 100 ? "%.1f" : "%,.0f", value);
     }

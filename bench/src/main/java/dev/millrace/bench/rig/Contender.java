@@ -1,5 +1,7 @@
 package dev.millrace.bench.rig;
 
+import java.util.List;
+
 /** A system that runs Flink SQL. Closing it ends its processes. */
 public interface Contender extends AutoCloseable {
     /** Returns once it takes statements. */
@@ -7,6 +9,8 @@ public interface Contender extends AutoCloseable {
 
     /** A catalog of its own, with the workload's table and functions in it. */
     ContenderSession open(Workload workload);
+
+    List<ProcessHandle> processes();
 
     @Override
     void close();

@@ -9,6 +9,9 @@ public interface ContenderSession {
     /** Runs DDL. */
     void define(String ddl);
 
+    /** Returns once its job has finished. */
+    void insert(String sql);
+
     /** Makes one more JAR available, and gives what USING JAR calls it. */
     String addJar(Path jar);
 

@@ -1,18 +1,24 @@
 package dev.millrace.bench.rig;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.millrace.client.JsonClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** A long-lived Gateway session. It reads JARs straight from this machine's disk, so it has nothing to upload. */
 final class GatewaySession implements ContenderSession {
+    private static final Duration STATUS_INTERVAL = Duration.ofMillis(50);
+
     private final JsonClient http;
+    private final JsonClient cluster;
     private final Workload workload;
     private String path;
 
-    GatewaySession(JsonClient http, Workload workload) {
+    GatewaySession(JsonClient http, JsonClient cluster, Workload workload) {
+        this.cluster = cluster;
         this.http = http;
         this.workload = workload;
         this.path = open(workload.jar());
@@ -26,6 +32,19 @@ final class GatewaySession implements ContenderSession {
     @Override
     public void define(String ddl) {
         execute(path, ddl);
+    }
+
+    @Override
+    public void insert(String sql) {
+        String job = "/jobs/" + Answer.to(this, sql).lines().get(0);
+        String status;
+        do {
+            Uninterruptibles.sleepUninterruptibly(STATUS_INTERVAL);
+            status = cluster.get(job + "/status").path("status").asText();
+            if (status.equals("FAILED")) {
+                throw new IllegalStateException("A job failed: " + cluster.get(job + "/exceptions"));
+            }
+        } while (!status.equals("FINISHED"));
     }
 
     @Override

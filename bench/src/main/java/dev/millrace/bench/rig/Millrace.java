@@ -85,6 +85,7 @@ public final class Millrace implements Contender {
     }
 
     /** The service first, then its children. */
+    @Override
     public List<ProcessHandle> processes() {
         return Objects.requireNonNull(child).tree();
     }
@@ -137,6 +138,11 @@ public final class Millrace implements Contender {
         @Override
         public void define(String ddl) {
             execute(ddl);
+        }
+
+        @Override
+        public void insert(String sql) {
+            execute(sql);
         }
 
         @Override

@@ -29,8 +29,9 @@ public final class RegistryProcess implements AutoCloseable {
         return RegistryJar.url(port);
     }
 
-    public void registerAvro(String subject, String schema) {
-        client.register(subject, SchemaType.AVRO, schema).join();
+    /** Gives the schema's id. */
+    public int registerAvro(String subject, String schema) {
+        return client.register(subject, SchemaType.AVRO, schema).join();
     }
 
     @Override

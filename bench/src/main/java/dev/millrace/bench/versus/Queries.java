@@ -117,17 +117,6 @@ public final class Queries implements AutoCloseable {
         compare("%s rows, to the end".formatted(Unit.count(rows)), MILLISECONDS, open(many), Queries::newSqlTrial);
     }
 
-    public void records() throws Exception {
-        int last = effort.size(2_000_000);
-        var workload = new Workload(Workload.users(workspace, last + 1), small.jar(), List.of("Shout", "Nanos"));
-        String sql = "SELECT id, nanos(id) FROM users WHERE shout(name) IN ('USER-0!0', 'USER-%d!0')".formatted(last);
-        compare(
-                "A running job, records",
-                PER_SECOND,
-                open(workload),
-                session -> Answer.recordsPerSecond(session, sql, last));
-    }
-
     public void largeJar() throws Exception {
         Path jar = FunctionJars.padded(workspace, 0, effort.size(10_000), 4096);
         String title = "New SQL with a %d MB JAR, to last row".formatted(Files.size(jar) >> 20);
