@@ -55,6 +55,13 @@ class AdministrationTest {
     }
 
     @Test
+    void anAnalystWhoseGrantIsRevokedOnTheWayGainsNothingByThat() {
+        Given log = given(ADA, Actions.submit("theirs"), new RevokeRole("ada"));
+
+        log.when(byAda(log, new DeleteStatement("theirs", true))).thenRefused(FORBIDDEN, "not a query of yours");
+    }
+
+    @Test
     void onlyADeletedVersionIsPurgedAndOnlyOnce() {
         Given log = given(Actions.upload("one"));
         var purge = new PurgeArtifact(Actions.JAR, 1);

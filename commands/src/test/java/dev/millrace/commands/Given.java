@@ -88,7 +88,7 @@ final class Given {
                 "command-" + log.size(),
                 PROD,
                 start.plusSeconds(log.size()),
-                new Actor("user-" + log.size(), Origin.HTTP, true),
+                new Actor("user-" + log.size(), Origin.HTTP, false),
                 null,
                 List.of(),
                 action instanceof Later later ? later.apply(this) : action,

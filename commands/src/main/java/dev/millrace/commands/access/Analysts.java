@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Analysts {
     private Analysts() {}
 
+    /** Also one whose grant has been revoked since their request was let in. */
     public static boolean include(Sender sender, History history) {
-        Role role = Role.of(sender, history);
-        return role == Role.ANALYST || role == Role.VIEWER;
+        return !Role.of(sender, history).includes(Role.DEVELOPER);
     }
 
     /** Refuses unless it is the analyst's own. The whole actor must match: a direct producer can claim any name. */
