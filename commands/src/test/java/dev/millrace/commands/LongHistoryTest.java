@@ -1,5 +1,11 @@
 package dev.millrace.commands;
 
+import dev.millrace.commands.schedule.InsertSchedule;
+import java.util.Map;
+import dev.millrace.schemas.catalog.Metadata;
+import dev.millrace.schemas.schedule.SavepointRetention;
+import dev.millrace.schemas.statement.StartFromSavepoint;
+import dev.millrace.commands.savepoint.StartingPath;
 import static dev.millrace.commands.Actions.ended;
 import static dev.millrace.commands.Actions.putEnvironment;
 import static dev.millrace.commands.Actions.running;
@@ -100,6 +106,7 @@ class LongHistoryTest {
         var hourly = SavepointSchedule.newBuilder()
                 .setCronExpression("0 0 * * * *")
                 .setCatchUpOnRestart(true)
+                .setRetention(SavepointRetention.newBuilder().setKeepLast(1).build())
                 .build();
         given.at(START)
                 .and(
@@ -113,7 +120,12 @@ class LongHistoryTest {
 
         given.and(
                 new FireSchedule(uid),
-                new ReportSavepoint(uid, "scheduled~20300101-020000", "path", null),
+                new ReportSavepoint(uid, "scheduled~20300101-020000", "path", null));
+        InsertSchedule schedule = InsertSchedule.of(given.statement(name), given.catalog()).orElseThrow();
+        assertThat(schedule.expired(given.state, START.plusSeconds(7200))).isEmpty();
+        var byUid = StartFromSavepoint.newBuilder().setUid(name + 5).build();
+        assertThat(StartingPath.of(statements, byUid, schedule.statement())).isEqualTo("old");
+        given.and(
                 new DeleteSavepoint(name, "scheduled~20300101-020000", false),
                 new ReportSavepoint(uid, "scheduled~20300101-020000", null, null),
                 stopped(name, true),
@@ -136,8 +148,9 @@ class LongHistoryTest {
         var spec = new SavepointSpec(null, SavepointFormat.CANONICAL, 0);
         int sequence = statement.getEventCount();
         for (int attempt = 1; attempt <= count; attempt++) {
+            var metadata = new Metadata(name + attempt, START, START, Map.of(), Map.of());
             var savepoint = new Savepoint(
-                    "stop~" + attempt, statement.getMetadata(), spec, SavepointState.COMPLETED, "old", null);
+                    "stop~" + attempt, metadata, spec, SavepointState.COMPLETED, "old", null);
             for (Object change : List.of(
                     new SavepointChanged(savepoint),
                     new RunEnded(new RunEnd(RunOutcome.SUSPENDED, "old", null)),

@@ -174,6 +174,15 @@ class ScheduleRulesTest {
     }
 
     @Test
+    void rulesThatAreAllOffDeleteNothing() {
+        anExpiredSavepoint();
+
+        reschedule(hourly().setRetention(new SavepointRetention(0, null, 0, 0, 0, 0, 0)));
+
+        assertThat(expiry().getNames()).isEmpty();
+    }
+
+    @Test
     void retentionTakesOnlyScheduledSavepoints() {
         reschedule(hourly().setRetention(keepLast(2)))
                 .and(TakeSavepoint.newBuilder()

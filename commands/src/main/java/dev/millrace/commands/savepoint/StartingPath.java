@@ -89,7 +89,6 @@ public final class StartingPath {
     private static Stream<Savepoint> matching(Statements statements, Statement owner, StartFromSavepoint start) {
         return start.getSavepointName() != null
                 ? statements.savepoints().find(owner, start.getSavepointName()).stream()
-                : statements.savepoints().of(owner).stream()
-                        .filter(savepoint -> savepoint.getMetadata().getUid().equals(start.getUid()));
+                : statements.savepoints().byUid(owner, Objects.requireNonNull(start.getUid())).stream();
     }
 }

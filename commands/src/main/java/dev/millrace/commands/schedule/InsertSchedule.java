@@ -83,14 +83,14 @@ public record InsertSchedule(Statement statement, SavepointSchedule effective) {
     /** The scheduled savepoints that retention does not keep and no statement would restore, oldest first. */
     public Stream<Savepoint> expired(LogState log, Instant now) {
         SavepointRetention retention = effective.getRetention();
-        if (retention == null || isPaused()) {
+        if (retention == null || isPaused() || !RetentionSieve.hasRule(retention)) {
             return Stream.empty();
         }
-        List<Savepoint> all =
-                log.statements(statement.getEnvironment()).savepoints().of(statement);
+        List<Savepoint> scheduled =
+                log.statements(statement.getEnvironment()).savepoints().scheduledOf(statement);
         var restorers = Restorers.in(log, statement);
         return new RetentionSieve(retention, Timetable.zoneOf(effective), now)
-                .unkept(all).stream().filter(savepoint -> !restorers.need(savepoint));
+                .unkept(scheduled).stream().filter(savepoint -> !restorers.need(savepoint));
     }
 
     private boolean canSave() {

@@ -22,16 +22,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the rules of a retention to the scheduled ones among a statement's savepoints. */
+/** Applies the rules of a retention to a statement's scheduled savepoints. */
 record RetentionSieve(SavepointRetention retention, ZoneId zone, Instant now) {
     /** Both are oldest first. The newest that was written always stays, and so does the record of any failure since. */
-    List<Savepoint> unkept(List<Savepoint> all) {
-        List<Savepoint> scheduled =
-                all.stream().filter(SavepointNames::isScheduled).toList();
+    List<Savepoint> unkept(List<Savepoint> scheduled) {
         List<Savepoint> written = Lists.reverse(scheduled).stream()
                 .filter(savepoint -> savepoint.getState() == SavepointState.COMPLETED)
                 .toList();
-        if (written.isEmpty() || !hasRule()) {
+        if (written.isEmpty()) {
             return List.of();
         }
         Set<String> kept = Stream.of(
@@ -62,7 +60,7 @@ record RetentionSieve(SavepointRetention retention, ZoneId zone, Instant now) {
     }
 
     /** A count of 0 turns its rule off. */
-    private boolean hasRule() {
+    static boolean hasRule(SavepointRetention retention) {
         return retention.getSchema().getFields().stream()
                 .map(field -> retention.get(field.pos()))
                 .anyMatch(value -> value != null && !value.equals(0));

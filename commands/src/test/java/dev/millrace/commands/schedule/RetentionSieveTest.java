@@ -55,11 +55,7 @@ class RetentionSieveTest {
                 .isEqualTo("12-31T12 01-08T00 01-08T12");
     }
 
-    @Test
-    void rulesThatAreAllOffDeleteNothing() {
-        assertThat(new RetentionSieve(new SavepointRetention(0, null, 0, 0, 0, 0, 0), TOKYO, NOW).unkept(ALL))
-                .isEmpty();
-    }
+    
 
     private static String keptBy(SavepointRetention retention) {
         List<Savepoint> unkept = new RetentionSieve(retention, TOKYO, NOW).unkept(ALL);

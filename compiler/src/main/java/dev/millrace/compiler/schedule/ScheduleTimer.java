@@ -36,7 +36,7 @@ public final class ScheduleTimer {
     /** Those that are being deleted are in the statement's record, which has to stay small. */
     private static final int EXPIRED_AT_ONCE = 10;
 
-    /** Sifting reads all of a statement's savepoints, so it is done only when this changes. */
+    /** Sifting reads all of a statement's scheduled savepoints, so it is done only when this changes. */
     private record Sifted(
             SavepointSchedule schedule, @Nullable Instant lastCompleted, long interval) {}
 

@@ -1,5 +1,6 @@
 package dev.millrace.pools.logs;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Comparators;
 import dev.millrace.schemas.peer.LogLine;
 import dev.millrace.schemas.statement.Run;
@@ -12,12 +13,15 @@ public record HeldLog(List<LogLine> lines, Instant completeSince) {
     /** The time before which a statement with these runs may have logged lines that are not among these. */
     public Optional<Instant> lostBefore(List<Run> runs) {
         Run current = runs.get(runs.size() - 1);
-        List<Run> started =
-                runs.stream().filter(run -> run.getStartedAt() != null).toList();
-        boolean ranElsewhere = started.stream().anyMatch(run -> !run.getHost().equals(current.getHost()));
+        // Each run is read when it is asked for, and the older ones cannot have logged since.
+        boolean ranElsewhere = Lists.reverse(runs).stream()
+                .takeWhile(run -> run.getEndedAt() == null || !run.getEndedAt().isBefore(completeSince))
+                .anyMatch(run -> run.getStartedAt() != null && !run.getHost().equals(current.getHost()));
         Instant since = ranElsewhere ? Comparators.max(completeSince, current.getRequestedAt()) : completeSince;
-        return started.stream().anyMatch(run -> run.getRequestedAt().isBefore(since))
-                ? Optional.of(since)
-                : Optional.empty();
+        return runs.stream()
+                .filter(run -> run.getStartedAt() != null)
+                .findFirst()
+                .filter(first -> first.getRequestedAt().isBefore(since))
+                .map(first -> since);
     }
 }

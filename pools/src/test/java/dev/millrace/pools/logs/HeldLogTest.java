@@ -1,5 +1,8 @@
 package dev.millrace.pools.logs;
 
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import com.google.common.collect.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.schemas.statement.Run;
@@ -25,6 +28,20 @@ class HeldLogTest {
     void oneThatMovedHasLostThoseOfTheOtherInstance() {
         assertThat(HELD.lostBefore(List.of(run(150, "there"), run(200, "here"))))
                 .contains(Instant.ofEpochSecond(200));
+    }
+
+    @Test
+    void runsThatEndedBeforeTheRestartAreNotRead() {
+        List<Integer> read = new ArrayList<>();
+        List<Run> runs = Lists.transform(IntStream.rangeClosed(-5000, 100).boxed().toList(), second -> {
+            read.add(second);
+            Run run = run(second, second < 99 ? "there" : "here");
+            run.setEndedAt(Instant.ofEpochSecond(second + 1));
+            return run;
+        });
+
+        assertThat(HELD.lostBefore(runs)).contains(Instant.ofEpochSecond(100));
+        assertThat(read).containsOnly(-5000, 98, 99, 100);
     }
 
     private static Run run(int second, String host) {

@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /** The names of the savepoints that Millrace takes by itself. Those that users give cannot hold a tilde. */
 public final class SavepointNames {
-    private static final String SCHEDULED = "scheduled~";
+    static final String SCHEDULED = "scheduled~";
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 

@@ -60,7 +60,7 @@ public final class Statements {
         this.givenState = new UidSet(store, key("given-state", environment));
         this.uses = new UseIndex(store, key("use", environment));
         this.archive = new RunArchive(store, key("run", environment));
-        this.savepoints = new SavepointShelf(store, key("savepoint", environment));
+        this.savepoints = new SavepointShelf(store, key("savepoint", environment), key("savepoint-uid", environment));
     }
 
     /** The position of the last event; 0 before the first. */
