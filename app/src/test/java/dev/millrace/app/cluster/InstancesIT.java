@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One instance that only compiles and one that only answers clients, on one log. Takeovers are the chaos run's. */
+/** One instance that only compiles and one that only answers clients, on one log. They talk over TLS. Takeovers are the chaos run's. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
 class InstancesIT {
@@ -213,6 +213,7 @@ class InstancesIT {
     private static ServerProcess instance(String role) {
         return new ServerProcess(
                 "--roles=" + role,
+                "--results-host=localhost",
                 "--kafka.bootstrap-servers=" + broker.bootstrapServers(),
                 "--kafka.partitions=1",
                 "--blob-store=" + folder.resolve("blobs"),

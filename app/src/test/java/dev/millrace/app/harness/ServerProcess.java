@@ -1,5 +1,6 @@
 package dev.millrace.app.harness;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -27,6 +28,7 @@ public final class ServerProcess implements AutoCloseable {
     private final Path folder;
     private final int port = Ports.free();
     private final List<String> options;
+    private final Map<String, String> variables;
     private Http http;
     private Process process;
 
@@ -37,10 +39,15 @@ public final class ServerProcess implements AutoCloseable {
 
     /** For one that plain HTTP does not reach. */
     public ServerProcess(UnaryOperator<Http> client, String... options) {
-        this(client, dataFolder -> {}, options);
+        this(client, Map.of(), options);
     }
 
-    private ServerProcess(UnaryOperator<Http> client, Consumer<Path> fill, String... options) {
+    /** With more variables in its environment. */
+    public ServerProcess(UnaryOperator<Http> client, Map<String, String> variables, String... options) {
+        this(client, variables, dataFolder -> {}, options);
+    }
+
+    private ServerProcess(UnaryOperator<Http> client, Map<String, String> variables, Consumer<Path> fill, String... options) {
         this.http = client.apply(new Http("http://127.0.0.1:" + port));
         try {
             this.folder = Files.createTempDirectory(Files.createDirectories(HOME.resolve("app/target/servers")), "it");
@@ -48,13 +55,14 @@ public final class ServerProcess implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         this.options = List.of(options);
+        this.variables = variables;
         fill.accept(dataFolder());
         start();
     }
 
     /** Starts one on a data folder that {@code fill} makes. */
     public static ServerProcess on(Consumer<Path> fill, String... options) {
-        return new ServerProcess(UnaryOperator.identity(), fill, options);
+        return new ServerProcess(UnaryOperator.identity(), Map.of(), fill, options);
     }
 
     /** The server for all tests that need no special one. Each works in an environment of its own. */
@@ -86,7 +94,9 @@ public final class ServerProcess implements AutoCloseable {
         arguments.addAll(options);
         arguments.addAll(List.of(moreOptions));
         try {
-            process = new ProcessBuilder(command(arguments))
+            var builder = new ProcessBuilder(command(arguments));
+            builder.environment().putAll(variables);
+            process = builder
                     .redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(
                             folder.resolve("output.txt").toFile()))
@@ -161,6 +171,7 @@ public final class ServerProcess implements AutoCloseable {
                 .filter(option -> option.startsWith("--kafka.bootstrap-servers="))
                 .map(option -> option.substring(option.indexOf('=') + 1))
                 .findFirst()
+                .or(() -> Optional.ofNullable(variables.get("MILLRACE_KAFKA_BOOTSTRAP_SERVERS")))
                 .orElseGet(() ->
                         "127.0.0.1:" + read(dataFolder().resolve("kafka-port")).strip());
     }

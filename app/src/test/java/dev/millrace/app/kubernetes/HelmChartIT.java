@@ -1,5 +1,7 @@
 package dev.millrace.app.kubernetes;
 
+import static dev.millrace.app.kubernetes.HelmChart.only;
+import static dev.millrace.app.kubernetes.HelmChart.yamlIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs with {@code -Dhelm=PROGRAM}. With {@code -Dkubernetes.admin} too, a real API server judges what is rendered. */
 @EnabledIfSystemProperty(named = "helm", matches = ".+")
 class HelmChartIT {
-    private static final Path HOME = Path.of("..").toAbsolutePath().normalize();
+    
     private static final String NAMESPACE = "millrace";
     private static final String[] EVERYTHING = {
         "secrets.tls=tls",
@@ -85,7 +87,7 @@ class HelmChartIT {
         try (var api = new KubernetesApi(login)) {
             Map<String, String> restricted = Map.of("pod-security.kubernetes.io/enforce", "restricted");
             api.send("POST", "/api/v1/namespaces", Map.of("metadata", Map.of("name", namespace, "labels", restricted)));
-            List<JsonNode> chart = renderIn(
+            List<JsonNode> chart = HelmChart.render(folder, 
                     namespace,
                     ObjectArrays.concat(
                             EVERYTHING, "flinkNamespaces={%s},serviceMonitor.enabled=false".formatted(namespace)));
@@ -121,45 +123,6 @@ class HelmChartIT {
     }
 
     private List<JsonNode> render(String... changes) throws Exception {
-        return renderIn(NAMESPACE, changes);
-    }
-
-    private List<JsonNode> renderIn(String namespace, String... changes) throws Exception {
-        Path values = Files.writeString(folder.resolve("values.yaml"), yamlIn("helm.md", "image:"));
-        List<String> command = new ArrayList<>(List.of(
-                System.getProperty("helm"),
-                "template",
-                "millrace",
-                HOME + "/deploy/helm",
-                "-n",
-                namespace,
-                "-f",
-                values.toString()));
-        Stream.of(changes).forEach(change -> command.addAll(List.of("--set", change)));
-        var helm = new ProcessBuilder(command).redirectErrorStream(true);
-        helm.environment().put("KUBECONFIG", folder.resolve("none").toString());
-        Process process = helm.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        Preconditions.checkState(process.waitFor() == 0, output);
-        return new YAMLMapper()
-                .readerFor(JsonNode.class)
-                .<JsonNode>readValues(output)
-                .readAll();
-    }
-
-    private static String yamlIn(String page, String mark) throws IOException {
-        return Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(Files.readString(HOME.resolve("docs").resolve(page)))
-                .results()
-                .map(block -> block.group(1))
-                .filter(block -> block.contains(mark))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static JsonNode only(String kind, List<JsonNode> chart) {
-        return chart.stream()
-                .filter(resource -> resource.path("kind").asText().equals(kind))
-                .collect(MoreCollectors.onlyElement());
+        return HelmChart.render(folder, NAMESPACE, changes);
     }
 }
