@@ -1,11 +1,5 @@
 package dev.millrace.commands;
 
-import dev.millrace.commands.schedule.InsertSchedule;
-import java.util.Map;
-import dev.millrace.schemas.catalog.Metadata;
-import dev.millrace.schemas.schedule.SavepointRetention;
-import dev.millrace.schemas.statement.StartFromSavepoint;
-import dev.millrace.commands.savepoint.StartingPath;
 import static dev.millrace.commands.Actions.ended;
 import static dev.millrace.commands.Actions.putEnvironment;
 import static dev.millrace.commands.Actions.running;
@@ -17,10 +11,13 @@ import static dev.millrace.commands.Given.START;
 import static dev.millrace.schemas.statement.Execution.INSERT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.commands.savepoint.StartingPath;
+import dev.millrace.commands.schedule.InsertSchedule;
 import dev.millrace.projections.statement.Lifecycle;
 import dev.millrace.projections.statement.Statements;
 import dev.millrace.projections.store.MemoryStore;
 import dev.millrace.projections.store.Stores;
+import dev.millrace.schemas.catalog.Metadata;
 import dev.millrace.schemas.command.FireSchedule;
 import dev.millrace.schemas.command.PurgeStatements;
 import dev.millrace.schemas.command.ReportSavepoint;
@@ -31,6 +28,7 @@ import dev.millrace.schemas.event.StatementCompiled;
 import dev.millrace.schemas.event.StatementEvent;
 import dev.millrace.schemas.request.DeleteSavepoint;
 import dev.millrace.schemas.request.DeleteStatement;
+import dev.millrace.schemas.schedule.SavepointRetention;
 import dev.millrace.schemas.schedule.SavepointSchedule;
 import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Run;
@@ -42,9 +40,11 @@ import dev.millrace.schemas.statement.Savepoint;
 import dev.millrace.schemas.statement.SavepointFormat;
 import dev.millrace.schemas.statement.SavepointSpec;
 import dev.millrace.schemas.statement.SavepointState;
+import dev.millrace.schemas.statement.StartFromSavepoint;
 import dev.millrace.schemas.statement.Statement;
 import dev.millrace.schemas.statement.StatementSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -118,10 +118,9 @@ class LongHistoryTest {
         long bytes = store.bytes;
         long position = statements.position();
 
-        given.and(
-                new FireSchedule(uid),
-                new ReportSavepoint(uid, "scheduled~20300101-020000", "path", null));
-        InsertSchedule schedule = InsertSchedule.of(given.statement(name), given.catalog()).orElseThrow();
+        given.and(new FireSchedule(uid), new ReportSavepoint(uid, "scheduled~20300101-020000", "path", null));
+        InsertSchedule schedule =
+                InsertSchedule.of(given.statement(name), given.catalog()).orElseThrow();
         assertThat(schedule.expired(given.state, START.plusSeconds(7200))).isEmpty();
         var byUid = StartFromSavepoint.newBuilder().setUid(name + 5).build();
         assertThat(StartingPath.of(statements, byUid, schedule.statement())).isEqualTo("old");
@@ -149,8 +148,7 @@ class LongHistoryTest {
         int sequence = statement.getEventCount();
         for (int attempt = 1; attempt <= count; attempt++) {
             var metadata = new Metadata(name + attempt, START, START, Map.of(), Map.of());
-            var savepoint = new Savepoint(
-                    "stop~" + attempt, metadata, spec, SavepointState.COMPLETED, "old", null);
+            var savepoint = new Savepoint("stop~" + attempt, metadata, spec, SavepointState.COMPLETED, "old", null);
             for (Object change : List.of(
                     new SavepointChanged(savepoint),
                     new RunEnded(new RunEnd(RunOutcome.SUSPENDED, "old", null)),

@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -96,6 +97,7 @@ public final class CompilerConsumer implements AutoCloseable {
                 statements,
                 placement.placing(plans),
                 this::clusterOf,
+                this::obstacleToMoving,
                 parts.results(),
                 ownership::termOf,
                 CompilerConsumer::completeAfter,
@@ -234,6 +236,13 @@ public final class CompilerConsumer implements AutoCloseable {
                         new SampledRun(JobRef.of(statement, run), run.getOrder().getCatalogRevision()),
                         new CalledVersions(state.history(statement.getEnvironment()), run),
                         parts.pools().clusterFor(placement.poolOf(statement, run)));
+    }
+
+    private CompletableFuture<Optional<String>> obstacleToMoving(Statement statement) {
+        return placement
+                .destinationOf(statement)
+                .map(parts.pools()::obstacleAt)
+                .orElse(CompletableFuture.completedFuture(Optional.empty()));
     }
 
     private static void completeAfter(CompletableFuture<Ack> future, Duration delay) {

@@ -67,6 +67,10 @@ record LoggedNeeds(LogState state, Placement placement, Predicate<String> mayAct
                     // A pool is suspended only while it has no job, and launches none after that.
                     .filter(blueprint -> blueprint.site().equals(site) && !suspended.contains(blueprint.poolUid()))
                     .ifPresent((isToRun(statement) ? needed : draining)::add);
+            placement
+                    .destinationOf(statement)
+                    .filter(blueprint -> blueprint.site().equals(site))
+                    .ifPresent(needed::add);
         }
         return mayActOn.test(site.environment())
                 ? Optional.of(new SiteNeeds(needed, draining, standIns))

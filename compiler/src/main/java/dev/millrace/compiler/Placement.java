@@ -40,9 +40,14 @@ record Placement(LogState state, SecretSealer secrets, boolean hasKubernetes) {
         if (!(compilation == null ? hasKubernetes : compilation.getOnKubernetes())) {
             return Optional.empty();
         }
-        Catalog catalog = catalogOf(statement, run);
-        return catalog.pool(statement.getSpec().getComputePoolName())
-                .flatMap(pool -> Blueprint.of(catalog, pool, Lifecycle.uid(statement)));
+        return blueprintIn(catalogOf(statement, run), statement);
+    }
+
+    /** The cluster on Kubernetes that an insert is to follow its pool to, if any. */
+    Optional<Blueprint> destinationOf(Statement statement) {
+        return hasKubernetes && Lifecycle.isMoving(statement)
+                ? blueprintIn(state.history(statement.getEnvironment()).at(statement.getSeenRevision()), statement)
+                : Optional.empty();
     }
 
     /** The same planner, whose plans say where their jobs go. */
@@ -79,6 +84,11 @@ record Placement(LogState state, SecretSealer secrets, boolean hasKubernetes) {
                                 .setOnKubernetes(onKubernetes)
                                 .build())
                         .build();
+    }
+
+    private static Optional<Blueprint> blueprintIn(Catalog catalog, Statement statement) {
+        return catalog.pool(statement.getSpec().getComputePoolName())
+                .flatMap(pool -> Blueprint.of(catalog, pool, Lifecycle.uid(statement)));
     }
 
     private Catalog catalogOf(Statement statement, Run run) {

@@ -1,6 +1,5 @@
 package dev.millrace.app.harness;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -47,7 +47,8 @@ public final class ServerProcess implements AutoCloseable {
         this(client, variables, dataFolder -> {}, options);
     }
 
-    private ServerProcess(UnaryOperator<Http> client, Map<String, String> variables, Consumer<Path> fill, String... options) {
+    private ServerProcess(
+            UnaryOperator<Http> client, Map<String, String> variables, Consumer<Path> fill, String... options) {
         this.http = client.apply(new Http("http://127.0.0.1:" + port));
         try {
             this.folder = Files.createTempDirectory(Files.createDirectories(HOME.resolve("app/target/servers")), "it");
@@ -96,8 +97,7 @@ public final class ServerProcess implements AutoCloseable {
         try {
             var builder = new ProcessBuilder(command(arguments));
             builder.environment().putAll(variables);
-            process = builder
-                    .redirectErrorStream(true)
+            process = builder.redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(
                             folder.resolve("output.txt").toFile()))
                     .start();

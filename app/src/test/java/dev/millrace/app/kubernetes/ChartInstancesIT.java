@@ -1,39 +1,41 @@
 package dev.millrace.app.kubernetes;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.millrace.app.harness.Certificates;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.millrace.app.harness.Env;
-import java.nio.file.Files;
-import java.util.HashMap;
-import dev.millrace.app.harness.Http;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.commands.sealing.KeyFile;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.time.LocalTime;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.function.Predicate;
-import dev.millrace.app.harness.ServerProcess;
-import java.util.stream.Stream;
-import dev.millrace.app.harness.Submitted;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.millrace.app.life.TotalsJob;
-import java.util.function.UnaryOperator;
-import dev.millrace.app.harness.Wait;
-import java.time.ZoneOffset;
 import static dev.millrace.app.kubernetes.HelmChart.only;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.millrace.cli.Pem;
-import dev.millrace.app.serve.OpenResources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.millrace.app.broker.EmbeddedBroker;
 import dev.millrace.app.broker.Ports;
+import dev.millrace.app.harness.Certificates;
+import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.Http;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Submitted;
+import dev.millrace.app.harness.Wait;
+import dev.millrace.app.life.TotalsJob;
+import dev.millrace.app.serve.OpenResources;
+import dev.millrace.cli.Pem;
 import dev.millrace.client.model.V1SavepointSchedule;
+import dev.millrace.commands.sealing.KeyFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
  * Two servers with the variables and files that the chart gives its pods. Only folders, addresses and ports are this
  * machine's. Runs with {@code -Dhelm=PROGRAM}.
@@ -68,11 +70,14 @@ class ChartInstancesIT {
         String cron = "%d %d %d * * *".formatted(soon.getSecond(), soon.getMinute(), soon.getHour());
         job.statement.update(spec -> spec.savepointSchedule(
                 new V1SavepointSchedule().cronExpression(cron).jitterSeconds(1).catchUpOnRestart(true)));
-        Wait.until("the schedule's time", () -> !env.client().listSavepoints(name).all().isEmpty());
+        Wait.until(
+                "the schedule's time",
+                () -> !env.client().listSavepoints(name).all().isEmpty());
         pods.get(1).kill();
 
         job.awaitRun(2, "RECOVERED");
-        job.statement.awaitSavepoint(env.client().listSavepoints(name).all().get(0).metadata().name());
+        job.statement.awaitSavepoint(
+                env.client().listSavepoints(name).all().get(0).metadata().name());
         pods.get(1).start();
         job.feedAndAssertExact("one");
         assertThat(env.client().listSavepoints(name).all()).hasSize(1);
@@ -102,7 +107,9 @@ class ChartInstancesIT {
                 "settings.slots=4");
         Pem.Credentials tls = Certificates.make(root, "server");
         var unused = KeyFile.open(root.resolve("secret.key"));
-        mount("settings/millrace.yaml", only("ConfigMap", chart).at("/data/millrace.yaml").asText());
+        mount(
+                "settings/millrace.yaml",
+                only("ConfigMap", chart).at("/data/millrace.yaml").asText());
         mount("keys/secret.key", Files.readString(root.resolve("secret.key")));
         mount("keys/admin.token", ADMIN_TOKEN + "\n");
         mount("tls/tls.crt", Files.readString(tls.certificate()));
@@ -119,7 +126,9 @@ class ChartInstancesIT {
         List<ServerProcess> pods = Lists.transform(starting, CompletableFuture::join);
         for (String probe : List.of("startupProbe", "livenessProbe", "readinessProbe")) {
             String path = container.path(probe).at("/httpGet/path").asText();
-            assertThat(pods).map(pod -> pod.http().as(null).call("GET", path, null).status()).containsOnly(200);
+            assertThat(pods)
+                    .map(pod -> pod.http().as(null).call("GET", path, null).status())
+                    .containsOnly(200);
         }
         return pods;
     }

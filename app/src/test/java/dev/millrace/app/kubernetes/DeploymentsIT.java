@@ -7,7 +7,6 @@ import com.google.common.collect.Maps;
 import dev.millrace.app.doctor.Doctor;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Http;
-import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Submitted;
 import dev.millrace.app.harness.Wait;
 import dev.millrace.client.json.Json;
@@ -18,34 +17,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What Millrace makes, shows and deletes on Kubernetes. No image here can be pulled, so no Flink starts. */
-@Tag("slow")
-class DeploymentsIT {
-    @TempDir
-    static Path folder;
-
-    private static TestKubernetes kubernetes;
-    private static ServerProcess server;
-
-    private final Env env = server.newEnvironment();
-
-    @BeforeAll
-    static void start() throws IOException {
-        kubernetes = new TestKubernetes(folder);
-        server = kubernetes.startMillrace();
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        server.close();
-        kubernetes.close();
-    }
+class DeploymentsIT extends OnKubernetes {
 
     @Test
     void aSharedPoolIsAFlinkDeploymentUnderTheDefaultsAndShowsTheOperatorsErrorWithoutItsSecrets() {

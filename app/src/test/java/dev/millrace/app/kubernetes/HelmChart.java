@@ -1,18 +1,20 @@
 package dev.millrace.app.kubernetes;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.MoreCollectors;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import com.google.common.base.Preconditions;
-import java.util.stream.Stream;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.millrace.testkit.Checkout.HOME;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.base.Preconditions;
+import com.google.common.collect.MoreCollectors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** The chart, as the program in {@code -Dhelm} renders it with the guide's values. */
 final class HelmChart {
     private HelmChart() {}

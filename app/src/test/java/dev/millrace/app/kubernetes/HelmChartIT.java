@@ -2,29 +2,21 @@ package dev.millrace.app.kubernetes;
 
 import static dev.millrace.app.kubernetes.HelmChart.only;
 import static dev.millrace.app.kubernetes.HelmChart.yamlIn;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import com.google.common.base.Preconditions;
-import com.google.common.collect.MoreCollectors;
 import com.google.common.collect.ObjectArrays;
 import dev.millrace.app.harness.Env;
 import dev.millrace.pools.kubernetes.KubernetesApi;
 import dev.millrace.pools.kubernetes.KubernetesLogin;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs with {@code -Dhelm=PROGRAM}. With {@code -Dkubernetes.admin} too, a real API server judges what is rendered. */
 @EnabledIfSystemProperty(named = "helm", matches = ".+")
 class HelmChartIT {
-    
+
     private static final String NAMESPACE = "millrace";
     private static final String[] EVERYTHING = {
         "secrets.tls=tls",
@@ -87,7 +79,8 @@ class HelmChartIT {
         try (var api = new KubernetesApi(login)) {
             Map<String, String> restricted = Map.of("pod-security.kubernetes.io/enforce", "restricted");
             api.send("POST", "/api/v1/namespaces", Map.of("metadata", Map.of("name", namespace, "labels", restricted)));
-            List<JsonNode> chart = HelmChart.render(folder, 
+            List<JsonNode> chart = HelmChart.render(
+                    folder,
                     namespace,
                     ObjectArrays.concat(
                             EVERYTHING, "flinkNamespaces={%s},serviceMonitor.enabled=false".formatted(namespace)));

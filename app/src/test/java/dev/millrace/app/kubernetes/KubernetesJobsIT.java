@@ -3,44 +3,17 @@ package dev.millrace.app.kubernetes;
 import static dev.millrace.app.kubernetes.TestKubernetes.IMAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.app.harness.Env;
-import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Wait;
 import dev.millrace.app.life.TotalsJob;
 import dev.millrace.client.json.Json;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Exactly-once inserts on clusters that come and go. Starting those takes minutes. */
-@Tag("slow")
 @EnabledIfSystemProperty(named = "kubernetes.jobs", matches = "true")
-class KubernetesJobsIT {
-    @TempDir
-    static Path folder;
-
-    private static TestKubernetes kubernetes;
-    private static ServerProcess server;
-
-    private final Env env = server.newEnvironment();
-
-    @BeforeAll
-    static void start() throws IOException {
-        kubernetes = new TestKubernetes(folder);
-        server = kubernetes.startMillrace();
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        server.close();
-        kubernetes.close();
-    }
+class KubernetesJobsIT extends OnKubernetes {
 
     @Test
     void anInsertStaysExactThroughAChangeOfItsPoolTheLossOfItsClusterAndAKill() throws IOException {
@@ -48,6 +21,7 @@ class KubernetesJobsIT {
         env.awaitPool("cmf", "RUNNING", "");
 
         job.feed("one");
+        runOnThroughAWrongImage(job);
         changeTo(IMAGE, 2);
         job.awaitRun(2, "RECONFIGURED");
         assertThat(job.statement.runs().get(1).toString()).contains("/stop/");
@@ -126,6 +100,12 @@ class KubernetesJobsIT {
         job.awaitRun(2, "RESUMED");
         job.feedAndAssertExact("one");
 
+        runOnThroughAWrongImage(job);
+        changeTo(IMAGE, 2);
+        job.awaitRun(3, "RECONFIGURED");
+        job.feedAndAssertExact("one");
+        kubernetes.onlyDeploymentOf(env);
+
         job.statement.delete();
         job.statement.awaitGone();
         awaitNothingLeft();
@@ -138,6 +118,18 @@ class KubernetesJobsIT {
         job.awaitRun(1, "SUBMITTED");
         job.assertExact();
         return job;
+    }
+
+    private void runOnThroughAWrongImage(TotalsJob job) {
+        int runs = job.statement.runs().size();
+        changeTo("flink:typo", 2);
+        awaitDetail(job, "Back-off pulling image flink:typo");
+        job.statement.startSavepoint("meanwhile", null);
+
+        assertThat(job.statement.awaitSavepoint("meanwhile").path()).isPresent();
+        job.feedAndAssertExact("one");
+        job.statement.reach("RUNNING");
+        assertThat(job.statement.runs()).hasSize(runs);
     }
 
     private void deleteAll(TotalsJob job) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Maps;
 import dev.millrace.app.harness.Env;
-import dev.millrace.app.harness.ServerProcess;
 import dev.millrace.app.harness.Wait;
 import dev.millrace.app.serve.OpenResources;
 import dev.millrace.pools.kubernetes.KubernetesApi;
@@ -79,10 +78,6 @@ public final class TestKubernetes implements AutoCloseable {
                                 "file:" + folder.resolve("state")),
                 "jobManager", resource,
                 "taskManager", resource);
-    }
-
-    ServerProcess startMillrace() {
-        return new ServerProcess("--kubeconfig=" + kubeconfig(), "--kubernetes-rest-address=" + restAddresses());
     }
 
     /** By name. */

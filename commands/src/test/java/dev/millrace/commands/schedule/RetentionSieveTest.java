@@ -55,8 +55,6 @@ class RetentionSieveTest {
                 .isEqualTo("12-31T12 01-08T00 01-08T12");
     }
 
-    
-
     private static String keptBy(SavepointRetention retention) {
         List<Savepoint> unkept = new RetentionSieve(retention, TOKYO, NOW).unkept(ALL);
         return ALL.stream()

@@ -68,6 +68,11 @@ final class StatementActions implements StageActions {
     }
 
     @Override
+    public CompletableFuture<Optional<String>> obstacleToMoving(Statement statement) {
+        return ports.obstacles().apply(statement);
+    }
+
+    @Override
     public Results results() {
         return ports.results();
     }

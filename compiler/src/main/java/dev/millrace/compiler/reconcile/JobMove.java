@@ -44,15 +44,25 @@ enum JobMove {
                 } else if (isHopeless(statement, job)) {
                     yield CANCEL_AS_FAILED;
                 } else if (!mustEnd(statement)) {
-                    boolean asked = Lifecycle.savepoint(statement, SavepointState.IN_PROGRESS)
-                            .isPresent();
-                    yield asked && job.getState() == JobState.RUNNING ? TAKE_SAVEPOINT : REPORT;
+                    yield whileRunning(statement, job);
                 } else if (insert && job.getState() == JobState.RUNNING) {
                     yield STOP_WITH_SAVEPOINT;
                 }
                 yield insert && job.getState() == JobState.STARTING && justLaunched ? REPORT : CANCEL;
             }
         };
+    }
+
+    /** Whether it ends a job that could run on, for a next one that needs another cluster. */
+    boolean leavesCluster(Statement statement) {
+        return (this == STOP_WITH_SAVEPOINT || this == CANCEL) && Lifecycle.isMoving(statement);
+    }
+
+    /** For a job that is to run on. */
+    static JobMove whileRunning(Statement statement, JobReport job) {
+        boolean asked =
+                Lifecycle.savepoint(statement, SavepointState.IN_PROGRESS).isPresent();
+        return asked && job.getState() == JobState.RUNNING ? TAKE_SAVEPOINT : REPORT;
     }
 
     /** How many slots the statement's next job should inherit from the one that this move ends. */

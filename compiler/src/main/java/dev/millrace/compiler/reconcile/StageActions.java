@@ -4,6 +4,7 @@ import dev.millrace.pools.cluster.Cluster;
 import dev.millrace.pools.cluster.JobRef;
 import dev.millrace.pools.cluster.JobRunner.SavepointResult;
 import dev.millrace.pools.results.Results;
+import dev.millrace.schemas.statement.Statement;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,9 @@ public interface StageActions {
     RunPlanner planner();
 
     Cluster clusterOf(JobRef job);
+
+    /** Why the cluster of the pool's present spec could not take the statement's next job now. Empty if it could. */
+    CompletableFuture<Optional<String>> obstacleToMoving(Statement statement);
 
     Results results();
 

@@ -42,6 +42,14 @@ record Status(Phase phase, String detail) {
                 && (run.getCheckpointed() || !job.getCheckpointed());
     }
 
+    /** For a job that stays where it is because of the obstacle. */
+    Status untilNewCluster(String obstacle) {
+        return new Status(
+                phase,
+                "%s The job stays on its old cluster until the pool's new one is ready. %s"
+                        .formatted(detail, obstacle));
+    }
+
     static Status awaitingSavepoint(Phase phase) {
         return new Status(
                 phase,

@@ -70,6 +70,24 @@ sealed interface Watching<T> extends Stage<T> {
         }
     }
 
+    /** A job leaves its cluster only for one that is ready, so that a mistake in a pool's spec stops nothing. */
+    record Scouting(KnownJob job, JobReport report, JobMove move, Statement statement)
+            implements Watching<Optional<String>> {
+        @Override
+        public CompletableFuture<Optional<String>> act(StageActions actions) {
+            return actions.obstacleToMoving(statement);
+        }
+
+        @Override
+        public Stage<?> after(Optional<String> obstacle, Situation now) {
+            if (now.statement().getEventCount() != statement.getEventCount()) {
+                return Reconciler.survey(job, now); // The pool may have changed again.
+            }
+            return make(
+                    obstacle.isEmpty() ? move : JobMove.whileRunning(statement, report), job, report, obstacle, now);
+        }
+    }
+
     record Reporting(KnownJob job, ReportRun outcome, JobState state, boolean firstCheckpoint)
             implements Watching<Boolean> {
         @Override
@@ -101,10 +119,18 @@ sealed interface Watching<T> extends Stage<T> {
         JobMove move = job.query() && sendsRowsElsewhere(job, report, now)
                 ? JobMove.CANCEL_AS_ORPHANED
                 : JobMove.next(statement, report, everLaunched, justLaunched);
+        return move.leavesCluster(statement)
+                ? new Scouting(job, report, move, statement)
+                : make(move, job, report, Optional.empty(), now);
+    }
+
+    private static Stage<?> make(
+            JobMove move, KnownJob job, JobReport report, Optional<String> obstacle, Situation now) {
+        Statement statement = now.statement();
         var teardown = new Teardown(job, statement, move, report);
         return switch (move) {
             case LAUNCH -> Launching.launch(job, now);
-            case REPORT -> report(job, report, now);
+            case REPORT -> report(job, report, obstacle, now);
             case TAKE_SAVEPOINT ->
                 new Saving.Taking(
                         job,
@@ -129,17 +155,20 @@ sealed interface Watching<T> extends Stage<T> {
         };
     }
 
-    private static Stage<?> report(KnownJob job, JobReport report, Situation now) {
+    private static Stage<?> report(KnownJob job, JobReport report, Optional<String> obstacle, Situation now) {
         Run run = now.run();
         if (!Status.isJustAnotherRestart(run, job.shown(), report)) {
+            Status status = Status.of(report, job.query(), run.getOrder().getParallelism());
             ReportRun outcome = Outcomes.status(
-                    now, Status.of(report, job.query(), run.getOrder().getParallelism()), null, report);
+                    now, obstacle.map(now::scrub).map(status::untilNewCluster).orElse(status), null, report);
             if (Outcomes.isNews(now, outcome)) {
                 return new Reporting(
                         job, outcome, report.getState(), report.getCheckpointed() && !run.getCheckpointed());
             }
         }
-        if (!job.query()) {
+        if (obstacle.isPresent()) {
+            return new Waiting.Resting(job, Waiting.CLUSTER_RETRY);
+        } else if (!job.query()) {
             return new Waiting.Resting(job, JobMove.mustEnd(now.statement()) ? Waiting.SOON : Waiting.ROUTINE_CHECK);
         }
         Duration left = now.unreadLimit().minus(now.unread());

@@ -16,9 +16,14 @@ import dev.millrace.schemas.statement.Execution;
 import dev.millrace.schemas.statement.Phase;
 import dev.millrace.schemas.statement.RunEnd;
 import dev.millrace.schemas.statement.RunOutcome;
+import dev.millrace.schemas.statement.Savepoint;
+import dev.millrace.schemas.statement.SavepointFormat;
+import dev.millrace.schemas.statement.SavepointSpec;
+import dev.millrace.schemas.statement.SavepointState;
 import dev.millrace.schemas.statement.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +64,47 @@ class ReconcilerTest {
         assertThat((ReportRun) next.outcome())
                 .extracting(ReportRun::getPhase, ReportRun::getDetail)
                 .containsExactly(Phase.RUNNING, "Refused ***.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RUNNING, RUNNING, Stopping", "RESTARTING, FAILING, Cancelling"})
+    void anInsertLeavesItsClusterOnlyOnceThePoolsNewOneIsReady(JobState state, Phase phase, String leaving) {
+        Lifecycle.currentRun(statement).setPoolChanged(true);
+        statement.getSpec().setParallelism(2);
+        var scouting = (Watching.Scouting) afterSeeing(state);
+
+        var waiting = (Watching.Reporting) scouting.after(Optional.of("No image for hunter2."), now(Tenure.HELD));
+
+        assertThat(waiting.outcome().getPhase()).isEqualTo(phase);
+        assertThat(waiting.outcome().getDetail()).endsWith("until the pool's new one is ready. No image for ***.");
+        assertThat(scouting.after(Optional.empty(), now(Tenure.HELD)).getClass().getSimpleName())
+                .isEqualTo(leaving);
+    }
+
+    @Test
+    void anInsertThatWaitsForItsNewClusterTakesSavepointsAndCanBeStopped() {
+        Lifecycle.currentRun(statement).setPoolChanged(true);
+        var spec = new SavepointSpec(null, SavepointFormat.CANONICAL, 0);
+        statement.setBusySavepoints(
+                List.of(new Savepoint("s", statement.getMetadata(), spec, SavepointState.IN_PROGRESS, null, null)));
+
+        assertThat(((Watching.Scouting) afterSeeing(JobState.RUNNING)).after(Optional.of("Soon."), now(Tenure.HELD)))
+                .isInstanceOf(Saving.Taking.class);
+        statement.getSpec().setStopped(true);
+        assertThat(afterSeeing(JobState.RUNNING)).isInstanceOf(Saving.Stopping.class);
+    }
+
+    @Test
+    void aClusterThatWasReadyBeforeAnotherChangeCountsForNothing() {
+        Statement earlier = Statement.newBuilder(statement).setEventCount(0).build();
+        var scouting =
+                new Watching.Scouting(job, JobMoveTest.job(JobState.RUNNING), JobMove.STOP_WITH_SAVEPOINT, earlier);
+
+        assertThat(scouting.after(Optional.empty(), now(Tenure.HELD))).isInstanceOf(Watching.Observing.class);
+    }
+
+    private Stage<?> afterSeeing(JobState state) {
+        return new Watching.Observing(job, false).after(JobMoveTest.job(state), now(Tenure.HELD));
     }
 
     private Teardown teardown(JobMove move) {

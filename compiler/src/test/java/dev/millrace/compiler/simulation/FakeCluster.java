@@ -41,6 +41,10 @@ final class FakeCluster implements JobRunner, StateKeeper, Fence {
         return new Cluster(this, this, flink.local ? this : Fence.BY_JOB_ID);
     }
 
+    CompletableFuture<Optional<String>> obstacle() {
+        return call(() -> Optional.of("The cluster is not ready.").filter(why -> flink.full && flink.deployed));
+    }
+
     @Override
     public CompletableFuture<Offer> submit(JobRef ref, PlannedJob plan, RunOrder order) {
         boolean query = plan.getCompilation().getTraits().getExecution() == Execution.QUERY;

@@ -62,6 +62,7 @@ final class SimulatedInstance implements StatementLog {
                 this,
                 planner.at(this),
                 (statement, run) -> cluster.ports(),
+                statement -> cluster.obstacle(),
                 rows,
                 environment -> world.now - STALL < silentSince ? term : OptionalLong.empty(),
                 (alarm, delay) -> later(delay.toMillis(), () -> alarm.complete(Ack.DONE)),

@@ -16,7 +16,7 @@ public interface ClusterNeeds {
     /**
      * The clusters of one site.
      *
-     * @param needed those of SHARED pools, and of runs that are to go on
+     * @param needed those of SHARED pools and of runs that are to go on, and those that inserts are to move to
      * @param draining those of other runs, which stay for as long as they are ready
      * @param standIns for each pool that is not suspended, the cluster that can look into its state folders
      */

@@ -57,6 +57,13 @@ public final class KubernetesPools implements PoolKind, AutoCloseable {
         });
     }
 
+    /** Empty if, by the last list, the cluster takes jobs. */
+    public Optional<String> whyNotReady(Blueprint blueprint) {
+        return inventoryOf(blueprint.site()).presenceOf(blueprint).isReady()
+                ? Optional.empty()
+                : Optional.of(new ClusterRoute(blueprint, this).whyNotReady());
+    }
+
     /** Leaves all clusters as they are. */
     @Override
     public void close() {

@@ -1,7 +1,7 @@
 package dev.millrace.pools.logs;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import dev.millrace.schemas.peer.LogLine;
 import dev.millrace.schemas.statement.Run;
 import java.time.Instant;

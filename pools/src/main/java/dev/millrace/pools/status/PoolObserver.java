@@ -47,16 +47,27 @@ public final class PoolObserver {
         } else if (address.isPresent() && type == PoolType.SHARED) {
             return ask(address.get(), "The Flink cluster at " + address.get(), () -> SessionStatus.at(address.get()));
         } else if (blueprint.isPresent() && deployments.isPresent()) {
-            return ask(
-                    blueprint.get(),
-                    "Kubernetes or the pool's cluster",
-                    () -> deployments.get().of(type, blueprint.get()));
+            return observe(type, blueprint.get());
         } else if (ImageSpec.of(catalog, pool).isEmpty()) {
             return CompletableFuture.completedFuture(wanted);
         }
         String lack = deployments.isEmpty() ? "Kubernetes is not set up" : "The environment has no kubernetesNamespace";
         return CompletableFuture.completedFuture(
                 wanted.adding(lack + ", so the pool's jobs run on Millrace's own machine and its image is not used."));
+    }
+
+    /** Why the blueprint's own cluster does not answer as the Flink that jobs need. Empty if it does. */
+    public CompletableFuture<Optional<String>> troubleAt(Blueprint blueprint) {
+        return observe(PoolType.SHARED, blueprint)
+                .thenApply(status ->
+                        status.phase() == PoolPhase.RUNNING ? Optional.empty() : Optional.of(status.message()));
+    }
+
+    private CompletableFuture<PoolStatus> observe(PoolType type, Blueprint blueprint) {
+        return ask(
+                blueprint,
+                "Kubernetes or the pool's cluster",
+                () -> deployments.orElseThrow().of(type, blueprint));
     }
 
     private CompletableFuture<PoolStatus> ask(Object key, String whom, Supplier<PoolStatus> question) {

@@ -1,13 +1,13 @@
 package dev.millrace.pools.logs;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import com.google.common.collect.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.millrace.schemas.statement.Run;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The instance "here" has held log lines since it started, at second 100. */
@@ -33,12 +33,13 @@ class HeldLogTest {
     @Test
     void runsThatEndedBeforeTheRestartAreNotRead() {
         List<Integer> read = new ArrayList<>();
-        List<Run> runs = Lists.transform(IntStream.rangeClosed(-5000, 100).boxed().toList(), second -> {
-            read.add(second);
-            Run run = run(second, second < 99 ? "there" : "here");
-            run.setEndedAt(Instant.ofEpochSecond(second + 1));
-            return run;
-        });
+        List<Run> runs =
+                Lists.transform(IntStream.rangeClosed(-5000, 100).boxed().toList(), second -> {
+                    read.add(second);
+                    Run run = run(second, second < 99 ? "there" : "here");
+                    run.setEndedAt(Instant.ofEpochSecond(second + 1));
+                    return run;
+                });
 
         assertThat(HELD.lostBefore(runs)).contains(Instant.ofEpochSecond(100));
         assertThat(read).containsOnly(-5000, 98, 99, 100);

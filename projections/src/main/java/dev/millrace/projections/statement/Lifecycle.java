@@ -164,6 +164,14 @@ public final class Lifecycle {
                 && !isRunningInBatchMode(statement);
     }
 
+    /** Whether its job is to end only for a next one that needs the pool's new cluster. */
+    public static boolean isMoving(Statement statement) {
+        return isLive(statement)
+                && mustFollowPool(statement)
+                && statement.getPhase() != Phase.DELETING
+                && !statement.getSpec().getStopped();
+    }
+
     /** Whether its next run may go without the saved state that does not fit it. */
     public static boolean nextRunMayDropState(Statement statement) {
         StartFromSavepoint start = statement.getSpec().getStartFromSavepoint();

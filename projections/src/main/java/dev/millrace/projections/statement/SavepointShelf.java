@@ -1,7 +1,7 @@
 package dev.millrace.projections.statement;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.projections.store.OrderedStore;
 import dev.millrace.schemas.Binary;
@@ -42,19 +42,24 @@ public record SavepointShelf(OrderedStore store, String prefix, String namesByUi
     }
 
     void put(Statement statement, Savepoint savepoint) {
-        store.put(uidKey(statement, savepoint.getMetadata().getUid()), savepoint.getName().getBytes(UTF_8));
+        store.put(
+                uidKey(statement, savepoint.getMetadata().getUid()),
+                savepoint.getName().getBytes(UTF_8));
         store.put(prefixOf(statement) + savepoint.getName(), Binary.encode(savepoint));
     }
 
     void remove(Statement statement, String name) {
-        find(statement, name).ifPresent(gone -> store.put(uidKey(statement, gone.getMetadata().getUid()), null));
+        find(statement, name)
+                .ifPresent(
+                        gone -> store.put(uidKey(statement, gone.getMetadata().getUid()), null));
         store.put(prefixOf(statement) + name, null);
     }
 
     private List<Savepoint> under(String keys) {
         return store.values(keys)
                 .map(bytes -> Binary.decode(Savepoint.class, bytes))
-                .sorted(Comparator.comparing(savepoint -> savepoint.getMetadata().getCreatedAt()))
+                .sorted(Comparator.comparing(
+                        savepoint -> savepoint.getMetadata().getCreatedAt()))
                 .toList();
     }
 
