@@ -232,6 +232,7 @@
               <release>11</release>
               <proc>none</proc>
               <testIncludes>
+                <include>dev/millrace/engine/codec/*.java</include>
                 <include>dev/millrace/engine/compare/*.java</include>
                 <include>dev/millrace/engine/files/*.java</include>
                 <include>dev/millrace/engine/internals/job/*.java</include>
@@ -281,6 +282,7 @@
             <id>default-jar</id>
             <configuration>
               <excludes>
+                <exclude>dev/millrace/engine/codec/**</exclude>
                 <exclude>dev/millrace/engine/compare/**</exclude>
                 <exclude>dev/millrace/engine/files/**</exclude>
                 <exclude>dev/millrace/engine/internals/job/**</exclude>

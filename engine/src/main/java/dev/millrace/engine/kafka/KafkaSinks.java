@@ -40,12 +40,8 @@ public final class KafkaSinks {
      */
     public static KafkaSinks install(StreamGraph plan, long acceptedLoss, Predicate<StreamNode> mayFold) {
         var sinks = new KafkaSinks(new ArrayList<>());
-        List<StreamNode> writers = plan.getStreamNodes().stream()
-                .filter(node -> node.getOperatorFactory() instanceof SinkWriterOperatorFactory)
-                .sorted(Comparator.comparingInt(StreamNode::getId))
-                .collect(Collectors.toList());
-        for (StreamNode writer : writers) {
-            sinks.replace(plan, writer, acceptedLoss, mayFold.test(writer));
+        for (StreamNode writer : writersIn(plan)) {
+            sinks.replace(plan, writer, acceptedLoss);
         }
         if (!sinks.isEmpty()) {
             plan.getJobConfiguration().setBytes(IN_PLAN, SerializationUtils.serialize(new ArrayList<>(sinks.targets)));
@@ -72,10 +68,38 @@ public final class KafkaSinks {
         return targets;
     }
 
+    /** All the connector's sinks, with transactions or without, that have not been replaced. */
+    static List<KafkaSink<?>> stockIn(StreamGraph plan) {
+        return writersIn(plan).stream()
+                .map(writer -> unbuffered(sinkOf(writer)))
+                .filter(KafkaSink.class::isInstance)
+                .map(sink -> (KafkaSink<?>) sink)
+                .collect(Collectors.toList());
+    }
+
+    private static List<StreamNode> writersIn(StreamGraph plan) {
+        return plan.getStreamNodes().stream()
+                .filter(node -> node.getOperatorFactory() instanceof SinkWriterOperatorFactory)
+                .sorted(Comparator.comparingInt(StreamNode::getId))
+                .collect(Collectors.toList());
+    }
+
+    private static Object sinkOf(StreamNode writer) {
+        return ((SinkWriterOperatorFactory<?, ?>) writer.getOperatorFactory()).getSink();
+    }
+
+    private static boolean buffers(Object sink) {
+        return sink.getClass().getName().equals(BUFFERING_SINK);
+    }
+
+    private static Object unbuffered(Object sink) {
+        return buffers(sink) ? PrivateField.BUFFERED_SINK.of(sink) : sink;
+    }
+
     private void replace(StreamGraph plan, StreamNode writer, long acceptedLoss, boolean mayFold) {
-        Object outer = ((SinkWriterOperatorFactory<?, ?>) writer.getOperatorFactory()).getSink();
-        boolean buffers = outer.getClass().getName().equals(BUFFERING_SINK);
-        Object stock = buffers ? PrivateField.BUFFERED_SINK.of(outer) : outer;
+        Object outer = sinkOf(writer);
+ boolean buffers = buffers(outer);
+ Object stock = unbuffered(outer);
         if (!(stock instanceof KafkaSink)
                 || PrivateField.SINK_GUARANTEE.<DeliveryGuarantee>of(stock) != DeliveryGuarantee.EXACTLY_ONCE) {
             return;

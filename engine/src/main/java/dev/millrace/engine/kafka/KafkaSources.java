@@ -106,7 +106,7 @@ public final class KafkaSources {
         return probes;
     }
 
-    private static void forEachIn(StreamGraph plan, BiConsumer<StreamNode, KafkaSource<?>> action) {
+    static void forEachIn(StreamGraph plan, BiConsumer<StreamNode, KafkaSource<?>> action) {
         for (StreamNode node : plan.getStreamNodes()) {
             Object source = node.getOperatorFactory() instanceof SourceOperatorFactory
                     ? PrivateField.OPERATOR_SOURCE.<Object>of(node.getOperatorFactory())

@@ -1,5 +1,6 @@
 package dev.millrace.engine.planner;
 
+import dev.millrace.engine.kafka.QuickFormats;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.calls.planner.CompareState;
@@ -81,6 +82,7 @@ final class JobPlanner {
         if (!traits.getBounded() && traits.getAppendOnly()) {
             tree.mostRows().ifPresent(rows -> graph.getJobConfiguration().set(ResultSink.LIMIT, rows));
         }
+        QuickFormats.install(graph);
         KafkaSources.explainMistakes(graph);
         session.connectors.standIns().ifPresent(standIns -> standIns.completeQuery(graph, query.getResolvedSchema()));
         reuseRowsIfSafe(graph, plan, gate(graph, List.of(sink.operation())));
@@ -100,6 +102,7 @@ final class JobPlanner {
                     "A table's connector never ends, and a comparison cannot stop it. Compare on a query over a bounded table.");
         }
         graph.setAllVerticesInSameSlotSharingGroupByDefault(true);
+        QuickFormats.install(graph);
         KafkaSources.explainMistakes(graph);
         KafkaSources.readNewest(graph, records);
         gate(graph, sinks);
@@ -156,6 +159,7 @@ final class JobPlanner {
             ResumableDatagen.install(graph);
             OperatorUids.assign(graph, renamed, letters.operatorsIn(graph));
         }
+        QuickFormats.install(graph);
         KafkaSources.explainMistakes(graph);
         ExactlyOnce.install(
                 graph,

@@ -24,7 +24,7 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.types.Row;
 
 /** Makes up columns of every SQL type that a topic can hold, and rows for them that favour the edges. */
-final class GeneratedRows {
+public final class GeneratedRows {
     private static final List<String> KEYS =
             List.of("STRING", "VARCHAR(9)", "CHAR(3)", "INT", "BIGINT", "BOOLEAN", "DATE");
     private static final List<String> NAMES = List.of(
@@ -34,15 +34,15 @@ final class GeneratedRows {
 
     private final Random random;
 
-    GeneratedRows(Random random) {
+    public GeneratedRows(Random random) {
         this.random = random;
     }
 
-    RowType columns() {
+    public RowType columns() {
         return TestSubject.row(fields(3));
     }
 
-    Object[] values(RowType row) {
+    public Object[] values(RowType row) {
         return row.getChildren().stream().map(this::value).toArray();
     }
 

@@ -34,7 +34,7 @@ public final class TestSubject {
         columns = schema.shape() instanceof RowType row ? row : RowType.of(false, schema.shape());
     }
 
-    static RowType row(String fields) {
+    public static RowType row(String fields) {
         return (RowType) LogicalTypeParser.parse("ROW<" + fields + "> NOT NULL", TestSubject.class.getClassLoader());
     }
 
@@ -87,7 +87,7 @@ public final class TestSubject {
         return rows.stream().map(row -> (Row) converter(type).toExternal(row)).toList();
     }
 
-    static DataStructureConverter<Object, Object> converter(RowType type) {
+    public static DataStructureConverter<Object, Object> converter(RowType type) {
         var converter = DataStructureConverters.getConverter(TypeConversions.fromLogicalToDataType(type));
         converter.open(TestSubject.class.getClassLoader());
         return converter;

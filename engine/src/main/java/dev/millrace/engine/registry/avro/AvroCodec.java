@@ -3,7 +3,7 @@ package dev.millrace.engine.registry.avro;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.SchemaCodec;
-import dev.millrace.engine.registry.form.ValueReader;
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -38,9 +38,9 @@ public final class AvroCodec implements SchemaCodec {
     @Override
     public ValueReader<ByteBuffer> readerOf(SchemaCodec written, LogicalType columns) {
         ValueReader<AvroInput> reader = new AvroResolution().reader(((AvroCodec) written).form, form, columns, false);
-        var in = new AvroInput();
         return record -> {
-            Object value = reader.read(in.over(record));
+ var in = new AvroInput(record.array(), record.position());
+ Object value = reader.read(in);
             if (in.remaining() > 0) {
                 throw new FieldException("goes on after the last field of the schema that it names");
             }

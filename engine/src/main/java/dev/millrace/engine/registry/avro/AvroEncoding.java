@@ -4,7 +4,7 @@ import dev.millrace.engine.registry.form.Encoding;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
-import dev.millrace.engine.registry.form.PresentWriter;
+import dev.millrace.engine.codec.PresentWriter;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.millrace.engine.registry.avro;
 
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -10,7 +11,7 @@ import dev.millrace.engine.registry.form.FieldPair;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.Resolution;
 import dev.millrace.engine.registry.form.RowTemplate;
-import dev.millrace.engine.registry.form.ValueReader;
+import dev.millrace.engine.codec.ValueReader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,13 +40,13 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
         LogicalType type = written.type();
         switch (schema.getType()) {
             case BOOLEAN:
-                return in -> in.decoder.readBoolean();
+                return AvroInput::bool;
             case FLOAT:
-                return in -> in.decoder.readFloat();
+                return AvroInput::float32;
             case DOUBLE:
-                return in -> in.decoder.readDouble();
+                return AvroInput::float64;
             case STRING:
-                return in -> ExactValues.text(in.bytes());
+                return AvroInput::text;
             case ENUM:
                 List<byte[]> symbols = schema.getEnumSymbols().stream()
                         .map(symbol -> symbol.getBytes(UTF_8))
@@ -53,19 +54,16 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
                 return in -> StringData.fromBytes(symbols.get(in.indexBelow(symbols.size())));
             case BYTES:
             case FIXED:
-                ValueReader<AvroInput> bytes = schema.getType() == Schema.Type.BYTES
-                        ? AvroInput::bytes
-                        : in -> in.fixed(schema.getFixedSize());
-                return type instanceof DecimalType
-                        ? in -> ExactValues.decimal(
-                                (byte[]) requireNonNull(bytes.read(in)), ((DecimalType) type).getScale(), type)
-                        : bytes;
+                boolean fixed = schema.getType() == Schema.Type.FIXED;
+ return type instanceof DecimalType
+   ? in -> in.decimal(fixed ? schema.getFixedSize() : in.int64(), (DecimalType) type)
+   : in -> in.fixed(fixed ? schema.getFixedSize() : in.int64());
             default:
                 if (type.is(LogicalTypeFamily.TIMESTAMP)) {
                     long ticksPerMilli = AvroForms.ticksPerMilli(schema);
-                    return in -> ExactValues.fitted(ExactValues.timestamp(in.decoder.readLong(), ticksPerMilli), type);
+                    return in -> ExactValues.fitted(ExactValues.timestamp(in.int64(), ticksPerMilli), type);
                 }
-                return in -> ExactValues.integer(in.decoder.readLong(), type);
+                return in -> ExactValues.integer(in.int64(), type);
         }
     }
 
@@ -77,7 +75,7 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
         int[] positions = new int[written.parts.size()];
         Arrays.fill(positions, -1);
         List<ValueReader<AvroInput>> readers =
-                written.parts.stream().map(AvroResolution::skipping).collect(Collectors.toCollection(ArrayList::new));
+                written.parts.stream().map(part -> skipping(part.form.source)).collect(Collectors.toCollection(ArrayList::new));
         for (FieldPair<Schema> field : fields) {
             if (field.written != null) {
                 int index = written.source.getField(field.written.name).pos();
@@ -85,16 +83,19 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
                 readers.set(index, field(field.written.form, field));
             }
         }
-        return in -> {
-            GenericRowData row = template.start();
-            for (int i = 0; i < positions.length; i++) {
-                Object value = readers.get(i).read(in);
-                if (positions[i] >= 0) {
-                    row.setField(positions[i], value);
-                }
+        return in -> template.finish(fill(template.start(), positions, readers, in));
+    }
+
+    /** Each reader's value goes to its position, unless that is negative. */
+    static GenericRowData fill(GenericRowData row, int[] positions, List<ValueReader<AvroInput>> readers, AvroInput in)
+            throws IOException {
+        for (int i = 0; i < positions.length; i++) {
+            Object value = readers.get(i).read(in);
+            if (positions[i] >= 0) {
+                row.setField(positions[i], value);
             }
-            return template.finish(row);
-        };
+        }
+        return row;
     }
 
     @Override
@@ -105,6 +106,10 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
     @Override
     protected ValueReader<AvroInput> array(
             Form<Schema> written, ValueReader<AvroInput> element, IntFunction<@Nullable Object[]> newArray) {
+        return arrayOf(element, newArray);
+    }
+
+    static ValueReader<AvroInput> arrayOf(ValueReader<AvroInput> element, IntFunction<@Nullable Object[]> newArray) {
         return in -> {
             List<@Nullable Object> elements = new ArrayList<>();
             for (long left = in.block(); left > 0; left = left > 1 ? left - 1 : in.block()) {
@@ -131,9 +136,9 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
         return FieldException.malformed("Avro");
     }
 
-    private static ValueReader<AvroInput> skipping(Form.Part<Schema> field) {
+    static ValueReader<AvroInput> skipping(Schema field) {
         return in -> {
-            in.skip(field.form.source, 0);
+            in.skip(field, 0);
             return null;
         };
     }
@@ -141,7 +146,7 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
     private @Nullable Object defaultOf(FieldPair<Schema> field, Schema record) {
         return AvroEncoding.defaultOf(record.getField(field.declared.name))
                 .map(bytes -> Failable.call(
-                        () -> field(field.declared.form, field).read(new AvroInput().over(ByteBuffer.wrap(bytes)))))
+                        () -> field(field.declared.form, field).read(new AvroInput(bytes, 0))))
                 .orElse(null);
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.engine.registry.form;
+import dev.millrace.engine.codec.ValueReader;
 
 import static java.util.stream.Collectors.toList;
 

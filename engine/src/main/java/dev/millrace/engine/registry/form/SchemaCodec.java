@@ -1,4 +1,5 @@
 package dev.millrace.engine.registry.form;
+import dev.millrace.engine.codec.ValueReader;
 
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -9,7 +10,7 @@ public interface SchemaCodec {
     /** The SQL type of the whole schema. A {@link FieldException} says that there is none. */
     LogicalType shape();
 
-    /** Reads whole records that were written with another schema of this format, or with this one. */
+    /** Reads whole records that were written with another schema of this format, or with this one. Each is the rest of its array. */
     ValueReader<ByteBuffer> readerOf(SchemaCodec written, LogicalType columns);
 
     ValueWriter<OutputStream> writerOf(LogicalType columns);

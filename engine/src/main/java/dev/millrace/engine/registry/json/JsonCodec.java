@@ -4,7 +4,7 @@ import dev.harrel.jsonschema.Validator;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.SchemaCodec;
-import dev.millrace.engine.registry.form.ValueReader;
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.FieldPair;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.Resolution;
-import dev.millrace.engine.registry.form.ValueReader;
+import dev.millrace.engine.codec.ValueReader;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;

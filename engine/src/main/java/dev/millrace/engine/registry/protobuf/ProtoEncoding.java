@@ -9,7 +9,7 @@ import com.google.protobuf.WireFormat;
 import dev.millrace.engine.registry.form.Encoding;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.Form;
-import dev.millrace.engine.registry.form.PresentWriter;
+import dev.millrace.engine.codec.PresentWriter;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.IOException;
 import java.util.Comparator;

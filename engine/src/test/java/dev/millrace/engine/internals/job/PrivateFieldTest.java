@@ -52,6 +52,21 @@ class PrivateFieldTest {
             SEQUENCE_START       long                           streaming.api.functions.source.datagen.SequenceGenerator
             SEQUENCE_END         long                           streaming.api.functions.source.datagen.SequenceGenerator
             TABLE_KEY_FORMAT     DecodingFormat                 streaming.connectors.kafka.table.KafkaDynamicSource
+            KEY_READER           DeserializationSchema          streaming.connectors.kafka.table.DynamicKafkaDeserializationSchema
+            VALUE_READER         DeserializationSchema          streaming.connectors.kafka.table.DynamicKafkaDeserializationSchema
+            KEY_WRITER           SerializationSchema            streaming.connectors.kafka.table.DynamicKafkaRecordSerializationSchema
+            VALUE_WRITER         SerializationSchema            streaming.connectors.kafka.table.DynamicKafkaRecordSerializationSchema
+            FORMAT_COLUMNS       RowType                        formats.json.JsonRowDataSerializationSchema formats.avro.AvroRowDataSerializationSchema
+            JSON_TIMESTAMPS      TimestampFormat                formats.json.JsonParserRowDataDeserializationSchema formats.json.JsonRowDataSerializationSchema
+            JSON_NEEDS_EVERY_KEY boolean                        formats.json.JsonParserRowDataDeserializationSchema
+            JSON_PLAIN_DECIMALS  boolean                        formats.json.JsonRowDataSerializationSchema
+            JSON_OMITS_NULLS     boolean                        formats.json.JsonRowDataSerializationSchema
+            AVRO_RECORDS         (Des|S)erializationSchema      formats.avro.AvroRowDataDeserializationSchema formats.avro.AvroRowDataSerializationSchema
+            AVRO_SCHEMA          String                         formats.avro.AvroDeserializationSchema formats.avro.AvroSerializationSchema
+            AVRO_ENCODING        AvroEncoding                   formats.avro.AvroDeserializationSchema formats.avro.AvroSerializationSchema
+            AVRO_REGISTRY        SchemaCoderProvider            formats.avro.RegistryAvroDeserializationSchema formats.avro.RegistryAvroSerializationSchema
+            AVRO_STREAM          MutableByteArrayInputStream    formats.avro.AvroDeserializationSchema
+            AVRO_DECODER         Decoder                        formats.avro.AvroDeserializationSchema
             SOURCE_PROPERTIES    Properties                     connector.kafka.source.KafkaSource
             SOURCE_TOPICS        KafkaSubscriber                connector.kafka.source.KafkaSource
             SOURCE_FORMAT        KafkaRecordDeserializationSchema connector.kafka.source.KafkaSource

@@ -1,4 +1,4 @@
-package dev.millrace.engine.registry.form;
+package dev.millrace.engine.codec;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
