@@ -72,7 +72,7 @@ public final class FlinkJson {
                 return JsonCollections.array(parts.get(0), length -> (Object[]) Array.newInstance(element, length));
             case MAP:
             case MULTISET:
-                return JsonCollections.map(parts.get(1), HashMap::new);
+                return JsonCollections.map(parts.get(0), parts.get(1), HashMap::new);
             default:
                 return new JsonScalar(type, times, true);
         }

@@ -29,15 +29,15 @@ public final class JsonCollections {
 
     /** From an object. The kind of map decides the order of the entries. */
     public static ValueReader<JsonInput> map(
-            ValueReader<JsonInput> value, Supplier<Map<StringData, @Nullable Object>> newMap) {
+            ValueReader<JsonInput> key, ValueReader<JsonInput> value, Supplier<Map<Object, @Nullable Object>> newMap) {
         return in -> {
             if (in.takeNull()) {
                 return null;
             }
-            Map<StringData, @Nullable Object> entries = newMap.get();
+            Map<Object, @Nullable Object> entries = newMap.get();
             for (boolean more = in.open('{', '}'); more; more = in.goesOn('}')) {
                 int before = entries.size();
-                entries.put(in.key(), value.read(in));
+                entries.put(in.key(key), value.read(in));
                 UnusualRecord.unless(entries.size() > before);
             }
             return new GenericMapData(entries);

@@ -1,5 +1,6 @@
 package dev.millrace.engine.codec;
 
+import java.util.Objects;
 import java.util.Arrays;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -79,9 +80,10 @@ public final class JsonInput extends RecordInput {
     }
 
     /** With its colon. */
-    StringData key() {
+    Object key(ValueReader<JsonInput> reader) throws IOException {
+        unless(peek() == '"');
         int start = at;
-        StringData key = text();
+        Object key = Objects.requireNonNull(reader.read(this));
         expect(':');
         unless(at - start <= MAX_KEY_BYTES);
         return key;
@@ -120,7 +122,7 @@ public final class JsonInput extends RecordInput {
         return StringData.fromString(text.toString());
     }
 
-    void skipValue(int depth) {
+    void skipValue(int depth) throws IOException {
         unless(depth < MAX_SKIPPED_DEPTH);
         switch (peek()) {
             case '"':
@@ -128,7 +130,7 @@ public final class JsonInput extends RecordInput {
                 break;
             case '{':
                 for (boolean more = open('{', '}'); more; more = goesOn('}')) {
-                    key();
+                    key(JsonInput::text);
                     skipValue(depth + 1);
                 }
                 break;

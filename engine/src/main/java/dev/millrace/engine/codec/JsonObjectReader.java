@@ -79,12 +79,12 @@ public final class JsonObjectReader implements ValueReader<JsonInput> {
         return row;
     }
 
-    private Key keyAfter(Key previous, JsonInput in) {
+    private Key keyAfter(Key previous, JsonInput in) throws IOException {
         Key expected = previous.next;
         if (expected != null && in.take(expected.spelling)) {
             return expected;
         }
-        StringData name = in.key();
+        var name = (StringData) in.key(JsonInput::text);
         Key key = keys.get(name);
         if (key == null) {
             UnusualRecord.unless(skipsOtherKeys);

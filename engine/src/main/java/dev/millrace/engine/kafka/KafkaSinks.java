@@ -41,7 +41,7 @@ public final class KafkaSinks {
     public static KafkaSinks install(StreamGraph plan, long acceptedLoss, Predicate<StreamNode> mayFold) {
         var sinks = new KafkaSinks(new ArrayList<>());
         for (StreamNode writer : writersIn(plan)) {
-            sinks.replace(plan, writer, acceptedLoss);
+            sinks.replace(plan, writer, acceptedLoss, mayFold.test(writer));
         }
         if (!sinks.isEmpty()) {
             plan.getJobConfiguration().setBytes(IN_PLAN, SerializationUtils.serialize(new ArrayList<>(sinks.targets)));

@@ -1,5 +1,8 @@
 package dev.millrace.engine.kafka;
 
+import java.util.HashSet;
+import java.util.Properties;
+import java.util.Set;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -45,6 +48,9 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     private final Map<Integer, FlinkKafkaInternalProducer<byte[], byte[]>> producers = new HashMap<>();
     private final AtomicReference<@Nullable Exception> sendFailure = new AtomicReference<>();
     private final Callback onSent = (metadata, failure) -> noteFailure(failure);
+
+    private final Map<Integer, Properties> clients = new HashMap<>();
+    private final Set<String> topicsWritten = new HashSet<>();
 
     private @Nullable FlinkKafkaInternalProducer<byte[], byte[]> writing;
     private volatile boolean closed;
@@ -99,6 +105,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) throws IOException {
+        topicsWritten.add(record.topic());
         if (writing == null) {
             writing = begin();
         }
@@ -174,12 +181,15 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     /** Gives the id a new epoch, so that an old savepoint cannot commit the transaction that follows. */
     private FlinkKafkaInternalProducer<byte[], byte[]> renew(int slot) {
         FlinkKafkaInternalProducer<byte[], byte[]> producer = producers.get(slot);
+        int partitions = topicsWritten.stream().mapToInt(topic -> topics.getPartitionsForTopic(topic).length).sum();
+        Properties client = ProducerBatches.fitted(target.client, Math.max(1, partitions));
+        boolean fits = client.equals(clients.put(slot, client));
         // A committer that is not chained to its writer commits with a producer of its own.
-        if (producer != null && producer.isInTransaction()) {
+        if (producer != null && (producer.isInTransaction() || !fits)) {
             producer.close();
         }
         if (producer == null || producer.isClosed()) {
-            producer = new FlinkKafkaInternalProducer<>(target.client, lane.id(slot));
+            producer = new FlinkKafkaInternalProducer<>(client, lane.id(slot));
             producers.put(slot, producer);
         } else {
             producer.setTransactionId(lane.id(slot));

@@ -1,5 +1,8 @@
 package dev.millrace.engine.kafka;
 
+import java.time.DateTimeException;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.flink.util.InstantiationUtil;
 import java.util.ArrayList;
 import org.apache.commons.lang3.ArrayUtils;
 import java.util.Arrays;
@@ -62,15 +65,7 @@ final class CodecTrial {
         return random.nextBoolean() ? row : new RowDataSerializer(type).toBinaryRow(row).copy();
     }
 
-    byte[] damaged(byte[] record) {
-        int at = random.nextInt(record.length);
-        return switch (random.nextInt(5)) {
-            case 0 -> Arrays.copyOf(record, random.nextInt(record.length + 3));
-            case 1 -> ArrayUtils.remove(record, at);
-            case 2 -> ArrayUtils.insert(at, record, anyByte(record));
-            default -> ArrayUtils.insert(at, ArrayUtils.remove(record, at), anyByte(record));
-        };
-    }
+    
 
     /** Returns whether the quick codec took the record. */
     boolean checkReading(ValueReader<byte[]> quick, DeserializationSchema<RowData> flinks, byte[] record) {
@@ -106,12 +101,14 @@ final class CodecTrial {
 
     /** Its text shows the order of a map's entries too, and the sign of a zero. */
     private String describe(RowData row) {
-        return row == null ? "no row" : TestSubject.converter(columns).toExternal(row).toString();
+        try {
+ return String.valueOf(TestSubject.converter(columns).toExternalOrNull(row));
+ } catch (DateTimeException beyondTheCalendar) {
+ return Arrays.toString(Failable.call(() -> InstantiationUtil.serializeToByteArray(new RowDataSerializer(columns), row)));
+ }
     }
 
-    private byte anyByte(byte[] record) {
-        return random.nextBoolean() ? (byte) random.nextInt() : record[random.nextInt(record.length)];
-    }
+    
 
     private static boolean hasKeysOtherThanText(LogicalType type) {
         return type.isAnyOf(LogicalTypeRoot.MAP, LogicalTypeRoot.MULTISET)

@@ -1,5 +1,6 @@
 package dev.millrace.engine.kafka;
 
+import dev.millrace.engine.codec.Damage;
 import org.apache.flink.table.types.logical.TimeType;
 import java.util.ArrayList;
 import org.apache.flink.table.types.logical.ArrayType;
@@ -78,8 +79,7 @@ class FlinkAvroTest {
     @Test
     void recordsOfOtherSchemasAndDamagedOnesAreReadAlike() throws Exception {
         int taken = 0;
-        // A damaged TIME could not be shown.
-        for (CodecTrial trial : CodecTrial.all(type -> isUnsupported(type) || type instanceof TimeType)) {
+        for (CodecTrial trial : CodecTrial.all(FlinkAvroTest::isUnsupported)) {
             var other = (RowType) evolved(trial.columns, trial.random).copy(false);
             Schema written = AvroSchemaConverter.convertToSchema(other, "com.example.Other");
             var writer = writer(other, written);
@@ -89,7 +89,7 @@ class FlinkAvroTest {
             for (int i = 0; i < 50; i++) {
                 byte[] whole = writer.serialize(trial.row(other));
                 FlinkAvro.dropLeftovers(reader);
-                taken += trial.checkReading(quick, reader, i % 5 == 0 ? whole : trial.damaged(whole)) ? 1 : 0;
+                taken += trial.checkReading(quick, reader, i % 5 == 0 ? whole : Damage.toBytes(whole, trial.random)) ? 1 : 0;
             }
         }
         assertThat(taken).isGreaterThan(CodecTrial.TABLES);

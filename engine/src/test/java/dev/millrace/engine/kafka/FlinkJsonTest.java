@@ -1,5 +1,6 @@
 package dev.millrace.engine.kafka;
 
+import dev.millrace.engine.codec.Damage;
 import java.util.ArrayList;
 import java.math.BigDecimal;
 import java.util.stream.Collectors;
@@ -33,20 +34,6 @@ import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
 import org.apache.flink.api.common.functions.util.ListCollector;
 /** Whatever the quick codec for JSON takes, Flink's format takes too and with the same result. */
 class FlinkJsonTest {
-    private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*\"|[-+.\\w]+|.");
-
-    private static final List<String> ODD_TOKENS = Stream.concat(
-                    Stream.of(" ", "\n", "\t", "\"a\tb\"", "\" 12 \"", "\"2024-02-30 10:00:00\"", "\"2024-02-29 24:00:00\"", "\"2024-02-29 01:02:03.\""),
-                    Stream.of("""
-                            null nul true false TRUE "true" 0 -0 -0.0 0.0 00 01 - +1 1. .5 1.0 1.50 1e2 1E+2 1e-2 1e 1e400 -1e-400 1e99999999999
-                            127 128 -129 32768 2147483648 9223372036854775807 9223372036854775808 -9223372036854775808 18446744073709551617
-                            0.1 0.30000000000000004 123456789012345.6 0.000000000000001 1.00000017881393432617187499 12.345 99999.999 NaN "NaN"
-                            "12" "-12.50" "1e2" "" "x" "QQ==" "QQ" "QR==" "QQ=" "QUJD" "é" "\\u00e9" "\\u00E" "\\ud83d\\ude00" "\\ud83d" "\\ude00x" "\\x" "\\/"
-                            "2024-02-29" "2023-02-29" "0000-01-01" "2024-02-29T01:02:03" "2024-02-29T01:02" "2024-02-29T01:02:03Z" "2024-02-29T01:02:60"
-                            "2024-02-29T01:02:03.1234567891" "2024-02-29T01:02:03.120+01:00" "01:02:03" [] {} [1,] [[1],{"a":[]}] {"a":1,"a":2} , : } ] /**/
-                            "id" "key" "value" "\\u0069d" "id":1, "other":{"id":[1,"]"]}, "other":1e5, "value":null,
-                            """.split("\\s+")))
-            .toList();
 
     @Test
     void generatedRowsAreWrittenAndReadAlike() throws Exception {
@@ -79,7 +66,7 @@ class FlinkJsonTest {
             ValueReader<byte[]> quick = FlinkJson.readerLike(reader);
             for (int i = 0; i < 100; i++) {
                 byte[] whole = writer.serialize(trial.row(trial.columns));
-                byte[] record = i % 2 == 0 ? trial.damaged(whole) : withOddToken(whole, trial.random);
+                byte[] record = Damage.toJson(whole, trial.random);
                 taken += trial.checkReading(quick, reader, record) ? 1 : 0;
             }
         }
@@ -92,7 +79,7 @@ class FlinkJsonTest {
         CodecTrial trial = CodecTrial.of(TestSubject.row("id " + type));
         for (TimestampFormat times : TimestampFormat.values()) {
             var reader = reader(trial.columns, times, false, false);
-            for (String token : ODD_TOKENS) {
+            for (String token : Damage.ODD_TOKENS) {
                 for (String shape : List.of("{\"id\":%s}", "{\"skipped\": %s }", "%s")) {
                     trial.checkReading(FlinkJson.readerLike(reader), reader, shape.formatted(token).getBytes(UTF_8));
                 }
@@ -144,12 +131,6 @@ class FlinkJsonTest {
                 .containsExactly("+I[1]", "+I[2]", "+I[3]", "+I[4]", "refused: Failed to deserialize JSON '{\"id\":'.", "+I[5]");
     }
 
-    private static byte[] withOddToken(byte[] record, Random random) {
-        List<String> tokens = TOKEN.matcher(new String(record, UTF_8)).results().map(MatchResult::group).collect(Collectors.toCollection(ArrayList::new));
-        int at = random.nextInt(tokens.size());
-        tokens.set(at, ODD_TOKENS.get(random.nextInt(ODD_TOKENS.size())) + (random.nextBoolean() ? "" : tokens.get(at)));
-        return String.join("", tokens).getBytes(UTF_8);
-    }
 
     private static SerializationSchema<RowData> writer(RowType columns, TimestampFormat times, boolean plainDecimals, boolean omitsNulls) throws Exception {
         var format = new JsonRowDataSerializationSchema(columns, times, MapNullKeyMode.FAIL, "null", plainDecimals, omitsNulls);

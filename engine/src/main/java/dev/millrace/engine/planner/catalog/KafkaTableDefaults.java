@@ -17,6 +17,12 @@ public final class KafkaTableDefaults {
     /** Flink's own default is an hour, and a broker refuses more than 15 minutes unless told otherwise. */
     private static final String TRANSACTION_TIMEOUT_MILLIS = "840000";
 
+    /** Each poll is handed from one thread to another. These records have been fetched already. */
+    private static final String RECORDS_OF_A_POLL = "2000";
+
+    /** Kafka's own size for a socket's buffer would keep the system from growing it with the traffic. */
+    private static final String SIZED_BY_THE_SYSTEM = "-1";
+
     private KafkaTableDefaults() {}
 
     static Map<String, String> ofSource(Map<String, String> given, ErrorHandling handling) {
@@ -26,6 +32,8 @@ public final class KafkaTableDefaults {
         Map<String, String> options = forBundledClient(given);
         options.put("properties." + KafkaSources.ERROR_HANDLING, handling.toString());
         options.putIfAbsent("properties.isolation.level", "read_committed");
+        options.putIfAbsent("properties.max.poll.records", RECORDS_OF_A_POLL);
+        options.putIfAbsent("properties.receive.buffer.bytes", SIZED_BY_THE_SYSTEM);
         if ("kafka".equals(options.get("connector"))) {
             startAtEarliest(options);
         }
@@ -40,6 +48,7 @@ public final class KafkaTableDefaults {
         Map<String, String> options = forBundledClient(given);
         options.putIfAbsent("properties.transaction.timeout.ms", TRANSACTION_TIMEOUT_MILLIS);
         options.putIfAbsent("sink.transactional-id-prefix", "millrace-insert");
+        options.putIfAbsent("properties.send.buffer.bytes", SIZED_BY_THE_SYSTEM);
         if (!asksForLess(options)) {
             options.putIfAbsent("sink.delivery-guarantee", "exactly-once");
         }

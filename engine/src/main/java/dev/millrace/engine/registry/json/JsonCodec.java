@@ -1,5 +1,8 @@
 package dev.millrace.engine.registry.json;
 
+import dev.millrace.engine.codec.JsonInput;
+import dev.millrace.engine.codec.JsonOutput;
+import dev.millrace.engine.codec.Shortcut;
 import dev.harrel.jsonschema.Validator;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
@@ -29,7 +32,6 @@ public final class JsonCodec implements SchemaCodec {
                     DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
                     DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
 
     private final SchemaBundle bundle;
@@ -54,24 +56,44 @@ public final class JsonCodec implements SchemaCodec {
 
     @Override
     public ValueReader<ByteBuffer> readerOf(SchemaCodec written, LogicalType columns) {
-        var writer = (JsonCodec) written;
-        ValueReader<JsonNode> reader = new JsonResolution(new Validation(writer.bundle), new Validation(bundle))
-                .reader(writer.form, form, columns, false);
+        var quick = new Shortcut<>(quickReaderOf((JsonCodec) written, columns));
+        ValueReader<ByteBuffer> full = fullReaderOf((JsonCodec) written, columns);
+        return record -> {
+            Object value = quick.take(record);
+            return value != null ? value : full.read(record);
+        };
+    }
+
+    ValueReader<ByteBuffer> quickReaderOf(JsonCodec written, LogicalType columns) {
+        ValueReader<JsonInput> reader =
+                new QuickJsonResolution(resolutionFrom(written)).reader(written.form, form, columns, false);
+        return record -> JsonInput.read(record.array(), record.position(), reader);
+    }
+
+    ValueReader<ByteBuffer> fullReaderOf(JsonCodec written, LogicalType columns) {
+        ValueReader<JsonNode> reader = resolutionFrom(written).reader(written.form, form, columns, false);
         return record -> reader.read(treeIn(record));
+    }
+
+    private JsonResolution resolutionFrom(JsonCodec written) {
+        return new JsonResolution(new Validation(written.bundle), new Validation(bundle));
     }
 
     /** A consumer that validates would stop for good at a record that breaks its schema. */
     @Override
     public ValueWriter<OutputStream> writerOf(LogicalType columns) {
-        ValueWriter<Consumer<JsonNode>> writer = new JsonEncoding().writer(form, columns);
+        ValueWriter<JsonOutput> writer = new JsonEncoding().writer(form, columns);
         var validation = new Validation(bundle);
+        var json = new JsonOutput();
         return (value, out) -> {
-            JsonNode[] tree = {JsonNodeFactory.instance.nullNode()};
-            writer.write(value, node -> tree[0] = node);
+            json.truncate(0);
+            writer.write(value, json);
+            JsonEncoding.putNullIfNothingSince(0, json);
+            byte[] record = json.toByteArray();
             if (constrained) {
-                validation.check(tree[0]);
+                validation.check(treeIn(ByteBuffer.wrap(record)));
             }
-            MAPPER.writeValue(out, tree[0]);
+            out.write(record);
         };
     }
 

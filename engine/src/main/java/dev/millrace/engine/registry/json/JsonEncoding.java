@@ -1,147 +1,191 @@
 package dev.millrace.engine.registry.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
-
+import org.apache.flink.table.data.ArrayData;
+import java.nio.ByteBuffer;
+import org.apache.flink.table.data.DecimalData;
 import dev.millrace.engine.registry.form.Encoding;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
-import dev.millrace.engine.codec.PresentWriter;
-import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.IOException;
-import java.time.format.DateTimeFormatter;
-import java.util.Base64;
+import dev.millrace.engine.codec.JsonOutput;
+import dev.millrace.engine.codec.JsonScalar;
+import dev.millrace.engine.codec.JsonTimes;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.DecimalNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.flink.table.data.ArrayData;
-import org.apache.flink.table.data.DecimalData;
+import java.util.Map;
 import org.apache.flink.table.data.MapData;
-import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-
-/** Makes JSON trees. A NULL is written as null if the schema allows that, and is otherwise left out. */
+import dev.millrace.engine.codec.PresentWriter;
+import org.apache.flink.api.connector.source.Source;
+import dev.millrace.engine.registry.form.ValueWriter;
+import static java.util.stream.Collectors.toList;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+/** Writes JSON. A NULL is written as null if the schema allows that, and is otherwise left out. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
-final class JsonEncoding extends Encoding<JsonPlace, Consumer<JsonNode>> {
-    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+final class JsonEncoding extends Encoding<JsonPlace, JsonOutput> {
+    private static final byte[] KEY = JsonOutput.key("key");
+    private static final byte[] VALUE = JsonOutput.key("value");
 
     @Override
-    protected PresentWriter<Consumer<JsonNode>> scalar(Form<JsonPlace> form) {
-        Function<Object, JsonNode> node =
-                form.source.isAny() ? JsonEncoding::parsed : nodeFor(form.type(), form.source.type.equals("string"));
-        return (value, out) -> out.accept(node.apply(value));
-    }
-
-    private static Function<Object, JsonNode> nodeFor(LogicalType type, boolean text) {
-        switch (type.getTypeRoot()) {
-            case BOOLEAN:
-                return value -> NODES.booleanNode((Boolean) value);
+    protected PresentWriter<JsonOutput> scalar(Form<JsonPlace> form) {
+        if (form.source.isAny()) {
+            return (value, out) -> out.put(JsonCodec.MAPPER.writeValueAsBytes(parsed(value)));
+        }
+        var natural = new JsonScalar(form.type(), JsonTimes.ISO, false);
+        switch (form.type().getTypeRoot()) {
             case CHAR:
             case VARCHAR:
-                return value -> NODES.textNode(new String(ExactValues.utf8(value), UTF_8));
-            case BINARY:
-            case VARBINARY:
-                return value -> NODES.textNode(Base64.getEncoder().encodeToString((byte[]) value));
+                return (value, out) -> {
+                    ExactValues.utf8(value);
+                    natural.write(value, out);
+                };
             case FLOAT:
-                return value -> NODES.numberNode(finite((Float) value));
             case DOUBLE:
-                return value -> NODES.numberNode(finite((Double) value));
+                return (value, out) -> natural.write(finite((Number) value), out);
             case DECIMAL:
-                return value -> DecimalNode.valueOf(((DecimalData) value).toBigDecimal());
+                return (value, out) -> out.putAscii(((DecimalData) value).toBigDecimal().toString());
+            case DATE:
+            case TIME_WITHOUT_TIME_ZONE:
+                return (value, out) -> out.putInteger((Integer) value);
             case TIMESTAMP_WITHOUT_TIME_ZONE:
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
-                String zone = type.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE) ? "" : "Z";
-                return text
-                        ? value -> NODES.textNode(
-                                DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(((TimestampData) value).toLocalDateTime())
-                                        + zone)
-                        : value -> NODES.numberNode(ExactValues.ticks(value, 1));
+                return form.source.isText() ? natural : (value, out) -> out.putInteger(ExactValues.ticks(value, 1));
             default:
-                return value -> NODES.numberNode(((Number) value).longValue());
+                return natural;
         }
     }
 
     @Override
-    protected PresentWriter<Consumer<JsonNode>> record(
-            Form<JsonPlace> form, List<Source<JsonPlace, Consumer<JsonNode>>> fields) {
-        List<Source<JsonPlace, Consumer<JsonNode>>> written = fields.stream()
+    protected PresentWriter<JsonOutput> record(Form<JsonPlace> form, List<Source<JsonPlace, JsonOutput>> fields) {
+        List<PresentWriter<JsonOutput>> properties = fields.stream()
                 .filter(source -> source.inTable || !source.field.form.optional)
+                .map(JsonEncoding::property)
                 .collect(toList());
         return (row, out) -> {
-            ObjectNode object = NODES.objectNode();
-            for (Source<JsonPlace, Consumer<JsonNode>> source : written) {
-                Object value = source.valueIn(row);
-                source.write(value, node -> object.set(source.field.name, node));
-                if (value == null && source.field.form.source.allowsAll()) {
-                    object.putNull(source.field.name);
-                }
+            out.put('{');
+            for (PresentWriter<JsonOutput> property : properties) {
+                property.write(row, out);
             }
-            out.accept(object);
+            out.close('}');
+        };
+    }
+
+    private static PresentWriter<JsonOutput> property(Source<JsonPlace, JsonOutput> source) {
+        byte[] key = JsonOutput.key(source.field.name);
+        boolean allowsAll = source.field.form.source.allowsAll();
+        return (row, out) -> {
+            Object value = source.valueIn(row);
+            out.put(key);
+            int start = out.size();
+            source.write(value, out);
+            if (value == null && allowsAll) {
+                putNullIfNothingSince(start, out);
+            }
+            endProperty(key, start, out);
         };
     }
 
     @Override
-    protected ValueWriter<Consumer<JsonNode>> branch(
-            Form<JsonPlace> union, int index, ValueWriter<Consumer<JsonNode>> value) {
+    protected ValueWriter<JsonOutput> branch(Form<JsonPlace> union, int index, ValueWriter<JsonOutput> value) {
         return value;
     }
 
     @Override
-    protected PresentWriter<Consumer<JsonNode>> array(Form<JsonPlace> form, ElementWriter<Consumer<JsonNode>> element) {
+    protected PresentWriter<JsonOutput> array(Form<JsonPlace> form, ElementWriter<JsonOutput> element) {
         return (value, out) -> {
-            ArrayNode array = NODES.arrayNode();
+            out.put('[');
             for (int i = 0; i < ((ArrayData) value).size(); i++) {
-                array.add(nodeAt((ArrayData) value, i, element));
+                putMember((ArrayData) value, i, element, out);
             }
-            out.accept(array);
+            out.close(']');
         };
     }
 
     @Override
-    protected PresentWriter<Consumer<JsonNode>> map(
-            Form<JsonPlace> form, ElementWriter<Consumer<JsonNode>> key, ElementWriter<Consumer<JsonNode>> value) {
-        boolean asEntries = form.source.type.equals("array");
+    protected PresentWriter<JsonOutput> map(
+            Form<JsonPlace> form, ElementWriter<JsonOutput> key, ElementWriter<JsonOutput> value) {
+        return form.source.type.equals("array") ? entries(key, value) : object(key, value);
+    }
+
+    @Override
+    protected void writeNull(JsonOutput out) {
+        out.putAscii("null");
+    }
+
+    static void putNullIfNothingSince(int start, JsonOutput out) {
+        if (out.size() == start) {
+            out.putAscii("null");
+        }
+    }
+
+    private static PresentWriter<JsonOutput> entries(ElementWriter<JsonOutput> key, ElementWriter<JsonOutput> value) {
         return (map, out) -> {
             ArrayData keys = ((MapData) map).keyArray();
             ArrayData values = ((MapData) map).valueArray();
-            ArrayNode entries = NODES.arrayNode();
-            ObjectNode object = NODES.objectNode();
+            out.put('[');
             for (int i = 0; i < keys.size(); i++) {
-                if (asEntries) {
-                    ObjectNode entry = entries.addObject();
-                    key.write(keys, i, node -> entry.set("key", node));
-                    value.write(values, i, node -> entry.set("value", node));
-                } else if (keys.isNullAt(i)) {
-                    throw nullNotAllowed().within("key");
-                } else {
-                    object.set(nodeAt(keys, i, key).textValue(), nodeAt(values, i, value));
-                }
+                out.put('{');
+                putProperty(KEY, keys, i, key, out);
+                putProperty(VALUE, values, i, value, out);
+                out.close('}');
+                out.put(',');
             }
-            out.accept(asEntries ? entries : object);
+            out.close(']');
         };
     }
 
-    @Override
-    protected void writeNull(Consumer<JsonNode> out) {
-        out.accept(NODES.nullNode());
+    /** Of the entries with one key, the last counts. */
+    private static PresentWriter<JsonOutput> object(ElementWriter<JsonOutput> key, ElementWriter<JsonOutput> value) {
+        var keyText = new JsonOutput();
+        return (map, out) -> {
+            ArrayData keys = ((MapData) map).keyArray();
+            ArrayData values = ((MapData) map).valueArray();
+            Map<ByteBuffer, Integer> last = new LinkedHashMap<>();
+            for (int i = 0; i < keys.size(); i++) {
+                if (keys.isNullAt(i)) {
+                    throw nullNotAllowed().within("key");
+                }
+                keyText.truncate(0);
+                key.write(keys, i, keyText);
+                last.put(ByteBuffer.wrap(keyText.toByteArray()), i);
+            }
+            out.put('{');
+            for (int index : last.values()) {
+                key.write(keys, index, out);
+                out.put(':');
+                putMember(values, index, value, out);
+            }
+            out.close('}');
+        };
     }
 
-    private static JsonNode nodeAt(ArrayData elements, int index, ElementWriter<Consumer<JsonNode>> writer)
+    private static void putMember(ArrayData elements, int index, ElementWriter<JsonOutput> writer, JsonOutput out)
             throws IOException {
-        JsonNode[] written = {NODES.nullNode()};
-        writer.write(elements, index, node -> written[0] = node);
-        return written[0];
+        int start = out.size();
+        writer.write(elements, index, out);
+        putNullIfNothingSince(start, out);
+        out.put(',');
     }
 
-    private static <N extends Number> N finite(N number) {
+    private static void putProperty(
+            byte[] key, ArrayData elements, int index, ElementWriter<JsonOutput> writer, JsonOutput out)
+            throws IOException {
+        out.put(key);
+        int start = out.size();
+        writer.write(elements, index, out);
+        endProperty(key, start, out);
+    }
+
+    /** Takes back a key that got no value. */
+    private static void endProperty(byte[] key, int startOfValue, JsonOutput out) {
+        if (out.size() == startOfValue) {
+            out.truncate(startOfValue - key.length);
+        } else {
+            out.put(',');
+        }
+    }
+
+    private static Number finite(Number number) {
         if (!Double.isFinite(number.doubleValue())) {
             throw new FieldException("is NaN or infinite, which JSON cannot hold");
         }

@@ -29,6 +29,10 @@ final class JsonPlace {
         return type.equals(ANY);
     }
 
+    boolean isText() {
+        return type.equals("string");
+    }
+
     boolean allowsAll() {
         return isAny() && !schema.has("type") && schema.asBoolean(true);
     }

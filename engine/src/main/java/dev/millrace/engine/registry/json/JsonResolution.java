@@ -110,7 +110,7 @@ final class JsonResolution extends Resolution<JsonPlace, JsonNode> {
     }
 
     /** An object may have a property that its schema does not list, and then only the table's schema describes it. */
-    private ValueReader<JsonNode> property(FieldPair<JsonPlace> field, JsonPlace owner) {
+    ValueReader<JsonNode> property(FieldPair<JsonPlace> field, JsonPlace owner) {
         String name = field.declared.name;
         ValueReader<JsonNode> asDeclared = field(field.declared.form, field);
         ValueReader<JsonNode> reader = field.written == null ? asDeclared : field(field.written.form, field);
