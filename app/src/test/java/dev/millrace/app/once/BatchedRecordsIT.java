@@ -1,14 +1,16 @@
 package dev.millrace.app.once;
 
-import org.apache.kafka.clients.admin.Admin;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.app.harness.Env;
+import dev.millrace.app.harness.ServerProcess;
+import dev.millrace.app.harness.Topic;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.app.harness.ServerProcess;
-import org.junit.jupiter.api.Test;
-import dev.millrace.app.harness.Topic;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+
 class BatchedRecordsIT {
     private final Env env = ServerProcess.shared().newEnvironment();
     private final Tables tables = new Tables(env, env.server().bootstrapServers());

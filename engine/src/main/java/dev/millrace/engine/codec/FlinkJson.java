@@ -1,32 +1,31 @@
 package dev.millrace.engine.codec;
 
-import org.apache.flink.table.data.ArrayData;
+import dev.millrace.engine.internals.job.PrivateField;
+import java.io.IOException;
+import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import org.apache.flink.table.types.logical.IntType;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.formats.common.TimestampFormat;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.MapData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
-import org.apache.flink.table.data.MapData;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.internals.job.PrivateField;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import java.util.Set;
-import org.apache.flink.table.data.StringData;
-import java.lang.reflect.Array;
-import org.apache.flink.formats.common.TimestampFormat;
-import org.apache.flink.formats.json.JsonParserRowDataDeserializationSchema;
-import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
+import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
+import org.jspecify.annotations.Nullable;
+
 /** The quick codec for Flink's format 'json'. FlinkJsonTest holds the two equal. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 public final class FlinkJson {
@@ -39,7 +38,8 @@ public final class FlinkJson {
 
     public static ValueReader<byte[]> readerLike(DeserializationSchema<RowData> format) {
         RowType columns = ((InternalTypeInfo<?>) format.getProducedType()).toRowType();
-        ValueReader<JsonInput> row = new FlinkJson(format).reader(columns, PrivateField.JSON_NEEDS_EVERY_KEY.of(format));
+        ValueReader<JsonInput> row =
+                new FlinkJson(format).reader(columns, PrivateField.JSON_NEEDS_EVERY_KEY.of(format));
         return record -> JsonInput.read(record, 0, row);
     }
 
@@ -68,7 +68,8 @@ public final class FlinkJson {
                 };
                 return new JsonObjectReader(((RowType) type).getFieldNames(), parts, whenAbsent, true);
             case ARRAY:
-                Class<?> element = LogicalTypeUtils.toInternalConversionClass(partsOf(type).get(0));
+                Class<?> element =
+                        LogicalTypeUtils.toInternalConversionClass(partsOf(type).get(0));
                 return JsonCollections.array(parts.get(0), length -> (Object[]) Array.newInstance(element, length));
             case MAP:
             case MULTISET:
@@ -92,7 +93,8 @@ public final class FlinkJson {
                 return mapWriter(ArrayData.createElementGetter(partsOf(type).get(1)), parts.get(1));
             default:
                 return plainDecimals && type.is(LogicalTypeRoot.DECIMAL)
-                        ? (value, out) -> out.putAscii(((DecimalData) value).toBigDecimal().toPlainString())
+                        ? (value, out) -> out.putAscii(
+                                ((DecimalData) value).toBigDecimal().toPlainString())
                         : new JsonScalar(type, times, false);
         }
     }

@@ -1,14 +1,14 @@
 package dev.millrace.engine.codec;
 
 import java.util.ArrayList;
-import org.apache.flink.table.data.GenericArrayData;
-import org.apache.flink.table.data.GenericMapData;
-import java.util.function.IntFunction;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericMapData;
+import org.jspecify.annotations.Nullable;
+
 /** Readers of arrays and maps. */
 public final class JsonCollections {
     private JsonCollections() {}

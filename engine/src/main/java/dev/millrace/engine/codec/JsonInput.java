@@ -1,13 +1,15 @@
 package dev.millrace.engine.codec;
 
-import java.util.Objects;
-import java.util.Arrays;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
 import static dev.millrace.engine.codec.UnusualRecord.unless;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
 import org.apache.flink.shaded.guava33.com.google.common.base.Utf8;
+import org.apache.flink.table.data.StringData;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the structure and the strings of strict JSON in UTF-8. Each method passes over the white space before its token. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 public final class JsonInput extends RecordInput {

@@ -1,13 +1,15 @@
 package dev.millrace.engine.codec;
 
-import java.math.BigDecimal;
-import org.apache.flink.table.data.DecimalData;
-import java.math.RoundingMode;
 import static dev.millrace.engine.codec.RecordInput.COMPACT_DIGITS;
 import static dev.millrace.engine.codec.RecordInput.POWERS_OF_TEN;
 import static dev.millrace.engine.codec.UnusualRecord.unless;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.NumberInput;
+import org.apache.flink.table.data.DecimalData;
+
 /** A number in JSON. One that a type would round, other than a floating one, is unusual. */
 final class JsonNumber {
     private static final int MAX_LENGTH = 100;

@@ -1,13 +1,14 @@
 package dev.millrace.engine.codec;
 
-import org.apache.flink.table.data.GenericRowData;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.function.IntFunction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.StringData;
+import org.jspecify.annotations.Nullable;
+
 /** Reads an object as a row. A topic's keys mostly come in one order, so each is first compared with the one that came there last time. */
 public final class JsonObjectReader implements ValueReader<JsonInput> {
     private static final int MAX_OTHER_KEYS = 1000;
@@ -16,7 +17,9 @@ public final class JsonObjectReader implements ValueReader<JsonInput> {
     private static final class Key {
         final int column;
         final byte[] spelling;
-        @Nullable Key next;
+
+        @Nullable
+        Key next;
 
         Key(StringData name, int column) {
             this.column = column;

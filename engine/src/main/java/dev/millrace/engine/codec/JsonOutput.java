@@ -1,13 +1,14 @@
 package dev.millrace.engine.codec;
 
+import static dev.millrace.engine.codec.RecordInput.POWERS_OF_TEN;
+
 import java.util.Arrays;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.NumberOutput;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.StringData;
-import static dev.millrace.engine.codec.RecordInput.POWERS_OF_TEN;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.NumberOutput;
-import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.data.binary.BinarySegmentUtils;
+import org.apache.flink.table.data.binary.BinaryStringData;
+
 /** A buffer for one record of JSON, which gets the very bytes that Jackson would write. */
 public final class JsonOutput {
     private static final int LONGEST_INTEGER = 20;

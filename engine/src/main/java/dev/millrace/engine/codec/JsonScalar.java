@@ -2,12 +2,13 @@ package dev.millrace.engine.codec;
 
 import java.util.Base64;
 import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
-import org.apache.flink.table.data.TimestampData;
+
 /** Reads and writes a value that has no parts, in the JSON that is natural for its SQL type. */
 @SuppressWarnings({"PatternMatchingInstanceof", "StatementSwitchToExpressionSwitch"}) // Java 11 has neither.
 public final class JsonScalar implements ValueReader<JsonInput>, PresentWriter<JsonOutput> {

@@ -1,9 +1,11 @@
 package dev.millrace.engine.codec;
 
-import java.time.LocalDate;
-import org.apache.flink.table.data.TimestampData;
 import static dev.millrace.engine.codec.RecordInput.POWERS_OF_TEN;
 import static dev.millrace.engine.codec.UnusualRecord.unless;
+
+import java.time.LocalDate;
+import org.apache.flink.table.data.TimestampData;
+
 /** Dates and times as JSON strings in the form of ISO 8601, with seconds, and in UTC if they have a zone. */
 public final class JsonTimes {
     /** With a T between the date and the time. */

@@ -1,13 +1,14 @@
 package dev.millrace.engine.codec;
 
 import java.math.BigDecimal;
-import org.apache.flink.table.data.DecimalData;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.jspecify.annotations.Nullable;
+
 /** A place in one record, which reaches to the end of its array. Reading beyond that is an {@link IndexOutOfBoundsException}. */
 public abstract class RecordInput {
     static final long HIGH_BITS = 0x8080808080808080L;

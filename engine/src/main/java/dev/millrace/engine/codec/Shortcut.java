@@ -2,6 +2,7 @@ package dev.millrace.engine.codec;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Tries a quick codec before a full one. Whatever the quick one fails on is left to the other, which therefore decides
  * alone what is a bad record, and how that is worded.

@@ -98,8 +98,8 @@ public final class KafkaSinks {
 
     private void replace(StreamGraph plan, StreamNode writer, long acceptedLoss, boolean mayFold) {
         Object outer = sinkOf(writer);
- boolean buffers = buffers(outer);
- Object stock = unbuffered(outer);
+        boolean buffers = buffers(outer);
+        Object stock = unbuffered(outer);
         if (!(stock instanceof KafkaSink)
                 || PrivateField.SINK_GUARANTEE.<DeliveryGuarantee>of(stock) != DeliveryGuarantee.EXACTLY_ONCE) {
             return;

@@ -61,7 +61,9 @@ public final class MissingKeys implements DeserializationSchema<RowData> {
             public DeserializationSchema<RowData> createRuntimeDecoder(
                     DynamicTableSource.Context context, DataType key) {
                 return new MissingKeys(
-                        QuickFormats.reader(keys.createRuntimeDecoder(context, key)), (RowType) key.getLogicalType(), keyInValue);
+                        QuickFormats.reader(keys.createRuntimeDecoder(context, key)),
+                        (RowType) key.getLogicalType(),
+                        keyInValue);
             }
 
             @Override

@@ -1,6 +1,7 @@
 package dev.millrace.engine.kafka;
 
 import java.util.Properties;
+
 /**
  * Has a transaction's records sent in large batches, which nobody waits for before the commit. Each partition fills a batch
  * of its own, so the batches shrink as partitions are added, and a producer's memory stays what it was.

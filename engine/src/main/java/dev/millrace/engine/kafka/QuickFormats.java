@@ -1,18 +1,19 @@
 package dev.millrace.engine.kafka;
 
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import dev.millrace.engine.registry.avro.FlinkAvro;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
-import java.util.Optional;
 import dev.millrace.engine.internals.job.PrivateField;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import org.apache.flink.streaming.api.graph.StreamGraph;
+import dev.millrace.engine.registry.avro.FlinkAvro;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.flink.formats.json.JsonParserRowDataDeserializationSchema;
-import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.formats.avro.AvroRowDataDeserializationSchema;
 import org.apache.flink.formats.avro.AvroRowDataSerializationSchema;
+import org.apache.flink.formats.json.JsonParserRowDataDeserializationSchema;
+import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.data.RowData;
+
 /** Puts a {@link Shortcut} before each of Flink's formats that has one. Any other format, and a user's own, stays as it is. */
 public final class QuickFormats {
     private QuickFormats() {}

@@ -1,14 +1,15 @@
 package dev.millrace.engine.kafka;
 
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import dev.millrace.engine.registry.avro.FlinkAvro;
 import dev.millrace.engine.codec.FlinkJson;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.RowData;
 import dev.millrace.engine.codec.Shortcut;
-import org.apache.flink.util.Collector;
+import dev.millrace.engine.registry.avro.FlinkAvro;
+import java.io.IOException;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
 /** Reads usual records itself, and has Flink's format for JSON or Avro read the others. */
 @SuppressWarnings("NullAway.Init") // Flink calls open before all else.
 final class QuickReader implements DeserializationSchema<RowData> {

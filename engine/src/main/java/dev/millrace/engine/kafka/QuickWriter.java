@@ -1,10 +1,11 @@
 package dev.millrace.engine.kafka;
 
-import dev.millrace.engine.registry.avro.FlinkAvro;
 import dev.millrace.engine.codec.FlinkJson;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.api.common.serialization.SerializationSchema;
 import dev.millrace.engine.codec.Shortcut;
+import dev.millrace.engine.registry.avro.FlinkAvro;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.table.data.RowData;
+
 /** Writes usual rows itself, and has Flink's format for JSON or Avro write the others. */
 @SuppressWarnings("NullAway.Init") // Flink calls open before all else.
 final class QuickWriter implements SerializationSchema<RowData> {

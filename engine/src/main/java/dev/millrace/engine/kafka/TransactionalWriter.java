@@ -1,13 +1,13 @@
 package dev.millrace.engine.kafka;
 
-import java.util.HashSet;
-import java.util.Properties;
-import java.util.Set;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.TaskInfo;
@@ -181,7 +181,9 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     /** Gives the id a new epoch, so that an old savepoint cannot commit the transaction that follows. */
     private FlinkKafkaInternalProducer<byte[], byte[]> renew(int slot) {
         FlinkKafkaInternalProducer<byte[], byte[]> producer = producers.get(slot);
-        int partitions = topicsWritten.stream().mapToInt(topic -> topics.getPartitionsForTopic(topic).length).sum();
+        int partitions = topicsWritten.stream()
+                .mapToInt(topic -> topics.getPartitionsForTopic(topic).length)
+                .sum();
         Properties client = ProducerBatches.fitted(target.client, Math.max(1, partitions));
         boolean fits = client.equals(clients.put(slot, client));
         // A committer that is not chained to its writer commits with a producer of its own.

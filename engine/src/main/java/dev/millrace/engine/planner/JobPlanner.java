@@ -1,6 +1,5 @@
 package dev.millrace.engine.planner;
 
-import dev.millrace.engine.kafka.QuickFormats;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.calls.planner.CompareState;
@@ -17,6 +16,7 @@ import dev.millrace.engine.internals.QueryTree;
 import dev.millrace.engine.internals.ResumableDatagen;
 import dev.millrace.engine.internals.ResumableValues;
 import dev.millrace.engine.kafka.KafkaSources;
+import dev.millrace.engine.kafka.QuickFormats;
 import dev.millrace.engine.planner.letters.LetterInserts;
 import dev.millrace.engine.planner.meaning.LayoutTracer;
 import dev.millrace.engine.planner.meaning.StateAssignment;

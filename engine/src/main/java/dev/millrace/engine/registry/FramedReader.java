@@ -2,10 +2,10 @@ package dev.millrace.engine.registry;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.mistake.MistakeException;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.SchemaCodec;
-import dev.millrace.engine.codec.ValueReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

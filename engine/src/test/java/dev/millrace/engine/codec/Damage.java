@@ -1,21 +1,31 @@
 package dev.millrace.engine.codec;
 
-import java.util.ArrayList;
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.Random;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+
 /** Small changes to a record, after which it may be sound or not. */
 public final class Damage {
     private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*\"|[-+.\\w]+|.");
 
     public static final List<String> ODD_TOKENS = Stream.concat(
-                    Stream.of(" ", "\n", "\t", "\"a\tb\"", "\" 12 \"", "\"2024-02-30 10:00:00\"", "\"2024-02-29 24:00:00\"", "\"2024-02-29 01:02:03.\""),
+                    Stream.of(
+                            " ",
+                            "\n",
+                            "\t",
+                            "\"a\tb\"",
+                            "\" 12 \"",
+                            "\"2024-02-30 10:00:00\"",
+                            "\"2024-02-29 24:00:00\"",
+                            "\"2024-02-29 01:02:03.\""),
                     Stream.of("""
                             null nul true false TRUE "true" 0 -0 -0.0 0.0 00 01 - +1 1. .5 1.0 1.50 1e2 1E+2 1e-2 1e 1e400 -1e-400 1e99999999999
                             127 128 -129 32768 2147483648 9223372036854775807 9223372036854775808 -9223372036854775808 18446744073709551617
@@ -45,9 +55,13 @@ public final class Damage {
     }
 
     private static byte[] withOddToken(byte[] record, Random random) {
-        List<String> tokens = TOKEN.matcher(new String(record, UTF_8)).results().map(MatchResult::group).collect(Collectors.toCollection(ArrayList::new));
+        List<String> tokens = TOKEN.matcher(new String(record, UTF_8))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toCollection(ArrayList::new));
         int at = random.nextInt(tokens.size());
-        tokens.set(at, ODD_TOKENS.get(random.nextInt(ODD_TOKENS.size())) + (random.nextBoolean() ? "" : tokens.get(at)));
+        tokens.set(
+                at, ODD_TOKENS.get(random.nextInt(ODD_TOKENS.size())) + (random.nextBoolean() ? "" : tokens.get(at)));
         return String.join("", tokens).getBytes(UTF_8);
     }
 }

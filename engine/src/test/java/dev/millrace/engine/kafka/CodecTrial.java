@@ -1,35 +1,36 @@
 package dev.millrace.engine.kafka;
 
-import java.time.DateTimeException;
-import org.apache.commons.lang3.function.Failable;
-import org.apache.flink.util.InstantiationUtil;
-import java.util.ArrayList;
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.Arrays;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import java.util.function.Function;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.engine.codec.Shortcut;
+import dev.millrace.engine.codec.ValueReader;
+import dev.millrace.engine.registry.GeneratedRows;
+import dev.millrace.engine.registry.TestSubject;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.stream.LongStream;
-import java.util.function.Predicate;
-import java.util.Random;
-import org.apache.flink.types.Row;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import dev.millrace.engine.codec.Shortcut;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.millrace.engine.codec.ValueReader;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.millrace.engine.registry.GeneratedRows;
-import dev.millrace.engine.registry.TestSubject;
-import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.InstantiationUtil;
+
 /** One generated table, on which a quick codec is compared with Flink's. {@code -Dformats.seed} and {@code -Dformats.tables} choose others. */
 final class CodecTrial {
     private static final long SEED = Long.getLong("formats.seed", 1);
@@ -56,16 +57,18 @@ final class CodecTrial {
                 .filter(type -> !LogicalTypeChecks.hasNested(type, unsupported.or(CodecTrial::hasKeysOtherThanText)))
                 .findFirst()
                 .orElseThrow();
- return () -> LongStream.range(SEED, SEED + TABLES).mapToObj(seed -> new CodecTrial(seed, table)).iterator();
+        return () -> LongStream.range(SEED, SEED + TABLES)
+                .mapToObj(seed -> new CodecTrial(seed, table))
+                .iterator();
     }
 
     /** As an operator makes it, or as it comes from the network. */
     RowData row(RowType type) {
         var row = (RowData) TestSubject.converter(type).toInternal(Row.of(generated.values(type)));
-        return random.nextBoolean() ? row : new RowDataSerializer(type).toBinaryRow(row).copy();
+        return random.nextBoolean()
+                ? row
+                : new RowDataSerializer(type).toBinaryRow(row).copy();
     }
-
-    
 
     /** Returns whether the quick codec took the record. */
     boolean checkReading(ValueReader<byte[]> quick, DeserializationSchema<RowData> flinks, byte[] record) {
@@ -102,13 +105,12 @@ final class CodecTrial {
     /** Its text shows the order of a map's entries too, and the sign of a zero. */
     private String describe(RowData row) {
         try {
- return String.valueOf(TestSubject.converter(columns).toExternalOrNull(row));
- } catch (DateTimeException beyondTheCalendar) {
- return Arrays.toString(Failable.call(() -> InstantiationUtil.serializeToByteArray(new RowDataSerializer(columns), row)));
- }
+            return String.valueOf(TestSubject.converter(columns).toExternalOrNull(row));
+        } catch (DateTimeException beyondTheCalendar) {
+            return Arrays.toString(
+                    Failable.call(() -> InstantiationUtil.serializeToByteArray(new RowDataSerializer(columns), row)));
+        }
     }
-
-    
 
     private static boolean hasKeysOtherThanText(LogicalType type) {
         return type.isAnyOf(LogicalTypeRoot.MAP, LogicalTypeRoot.MULTISET)

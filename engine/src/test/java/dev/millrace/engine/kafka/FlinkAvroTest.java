@@ -1,30 +1,21 @@
 package dev.millrace.engine.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.engine.codec.Damage;
-import org.apache.flink.table.types.logical.TimeType;
-import java.util.ArrayList;
-import org.apache.flink.table.types.logical.ArrayType;
-import java.util.Arrays;
-import java.util.Collections;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
+import dev.millrace.engine.codec.ValueReader;
+import dev.millrace.engine.registry.TestSubject;
 import dev.millrace.engine.registry.avro.FlinkAvro;
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.flink.table.types.logical.IntType;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
-import org.junit.jupiter.api.Test;
-import dev.millrace.engine.codec.ValueReader;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.millrace.engine.registry.TestSubject;
 import org.apache.flink.avro.shaded.org.apache.avro.Schema;
 import org.apache.flink.avro.shaded.org.apache.avro.generic.GenericRecord;
 import org.apache.flink.formats.avro.AvroRowDataDeserializationSchema;
@@ -35,8 +26,18 @@ import org.apache.flink.formats.avro.RegistryAvroSerializationSchema;
 import org.apache.flink.formats.avro.RowDataToAvroConverters;
 import org.apache.flink.formats.avro.SchemaCoder;
 import org.apache.flink.formats.avro.typeutils.AvroSchemaConverter;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.RowType.RowField;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.junit.jupiter.api.Test;
+
 /** Whatever the quick codec for Avro takes, Flink's formats take too and with the same result. */
 class FlinkAvroTest {
     private static final byte[] HEADER = {0, 0, 0, 0, 7};
@@ -70,8 +71,12 @@ class FlinkAvroTest {
             for (int i = 0; i < 10; i++) {
                 RowData row = trial.row(trial.columns);
 
-                assertThat(trial.checkWriting(quickWriter, writer, row)).as("seed %d", trial.seed).isTrue();
-                assertThat(trial.checkReading(quickReader, reader, writer.serialize(row))).as("seed %d", trial.seed).isTrue();
+                assertThat(trial.checkWriting(quickWriter, writer, row))
+                        .as("seed %d", trial.seed)
+                        .isTrue();
+                assertThat(trial.checkReading(quickReader, reader, writer.serialize(row)))
+                        .as("seed %d", trial.seed)
+                        .isTrue();
             }
         }
     }
@@ -89,7 +94,9 @@ class FlinkAvroTest {
             for (int i = 0; i < 50; i++) {
                 byte[] whole = writer.serialize(trial.row(other));
                 FlinkAvro.dropLeftovers(reader);
-                taken += trial.checkReading(quick, reader, i % 5 == 0 ? whole : Damage.toBytes(whole, trial.random)) ? 1 : 0;
+                taken += trial.checkReading(quick, reader, i % 5 == 0 ? whole : Damage.toBytes(whole, trial.random))
+                        ? 1
+                        : 0;
             }
         }
         assertThat(taken).isGreaterThan(CodecTrial.TABLES);
@@ -105,6 +112,10 @@ class FlinkAvroTest {
 
         assertThat(trial.outcome(reader, noSuchBranch)).containsExactly("refused: Failed to deserialize Avro record.");
         assertThat(trial.outcome(reader, paddedOne)).containsExactly("+I[1]");
+
+        DeserializationSchema<RowData> flinksAlone = plainReader(trial.columns);
+        trial.outcome(flinksAlone, noSuchBranch);
+        assertThat(trial.outcome(flinksAlone, paddedOne)).containsExactly("+I[3]");
     }
 
     /** With fields dropped, added and moved, and with types that gain or lose their NULL or become another. */
@@ -115,7 +126,8 @@ class FlinkAvroTest {
             row.getFields().stream()
                     .filter(field -> random.nextInt(6) > 0)
                     .forEach(field -> fields.add(new RowField(field.getName(), evolved(field.getType(), random))));
-            fields.add(new RowField("added", TestSubject.row("a ARRAY<INT>, b MAP<STRING, BOOLEAN>, c DOUBLE, d STRING")));
+            fields.add(
+                    new RowField("added", TestSubject.row("a ARRAY<INT>, b MAP<STRING, BOOLEAN>, c DOUBLE, d STRING")));
             Collections.shuffle(fields, random);
             changed = new RowType(type.isNullable(), fields);
         } else if (changed instanceof ArrayType array) {
@@ -138,7 +150,10 @@ class FlinkAvroTest {
 
     private static DeserializationSchema<RowData> reader(RowType columns, Schema written) {
         return new AvroRowDataDeserializationSchema(
-                new RegistryAvroDeserializationSchema<>(GenericRecord.class, AvroSchemaConverter.convertToSchema(columns), () -> new OneSchema(written)),
+                new RegistryAvroDeserializationSchema<>(
+                        GenericRecord.class,
+                        AvroSchemaConverter.convertToSchema(columns),
+                        () -> new OneSchema(written)),
                 AvroToRowDataConverters.createRowConverter(columns),
                 InternalTypeInfo.of(columns));
     }

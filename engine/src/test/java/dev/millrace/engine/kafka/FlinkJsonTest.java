@@ -1,37 +1,34 @@
 package dev.millrace.engine.kafka;
 
-import dev.millrace.engine.codec.Damage;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import dev.millrace.engine.codec.FlinkJson;
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import java.util.Random;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import java.util.stream.Stream;
-import org.apache.flink.table.data.StringData;
-import org.junit.jupiter.api.Test;
-import org.apache.flink.table.data.TimestampData;
-import dev.millrace.engine.codec.ValueReader;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.regex.MatchResult;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.engine.codec.Damage;
+import dev.millrace.engine.codec.FlinkJson;
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.TestSubject;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.formats.common.TimestampFormat;
 import org.apache.flink.formats.json.JsonFormatOptions.MapNullKeyMode;
 import org.apache.flink.formats.json.JsonParserRowDataDeserializationSchema;
 import org.apache.flink.formats.json.JsonRowDataSerializationSchema;
-import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Whatever the quick codec for JSON takes, Flink's format takes too and with the same result. */
 class FlinkJsonTest {
 
@@ -41,7 +38,7 @@ class FlinkJsonTest {
         int written = 0;
         int read = 0;
         for (CodecTrial trial : CodecTrial.all(type -> type.is(LogicalTypeRoot.TIME_WITHOUT_TIME_ZONE))) {
-            TimestampFormat times = TimestampFormat.values()[trial.random.nextInt(2)];
+            TimestampFormat times = trial.random.nextBoolean() ? TimestampFormat.SQL : TimestampFormat.ISO_8601;
             var writer = writer(trial.columns, times, trial.random.nextBoolean(), trial.random.nextBoolean());
             var reader = reader(trial.columns, times, false, false);
             ValueReader<RowData> quickWriter = FlinkJson.writerLike(writer);
@@ -59,7 +56,7 @@ class FlinkJsonTest {
     void damagedRecordsAreReadAlike() throws Exception {
         int taken = 0;
         for (CodecTrial trial : CodecTrial.all(type -> false)) {
-            TimestampFormat times = TimestampFormat.values()[trial.random.nextInt(2)];
+            TimestampFormat times = trial.random.nextBoolean() ? TimestampFormat.SQL : TimestampFormat.ISO_8601;
             int strictness = trial.random.nextInt(4);
             var writer = writer(trial.columns, times, true, false);
             var reader = reader(trial.columns, times, strictness == 0, strictness == 1);
@@ -74,14 +71,36 @@ class FlinkJsonTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"BOOLEAN", "TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(7, 2)", "DECIMAL(38, 18)", "DECIMAL(18, 0)", "STRING", "BYTES", "DATE", "TIMESTAMP(3)", "TIMESTAMP_LTZ(9)", "ARRAY<INT>", "MAP<STRING, INT>"})
+    @ValueSource(
+            strings = {
+                "BOOLEAN",
+                "TINYINT",
+                "SMALLINT",
+                "INT",
+                "BIGINT",
+                "FLOAT",
+                "DOUBLE",
+                "DECIMAL(7, 2)",
+                "DECIMAL(38, 18)",
+                "DECIMAL(18, 0)",
+                "STRING",
+                "BYTES",
+                "DATE",
+                "TIMESTAMP(3)",
+                "TIMESTAMP_LTZ(9)",
+                "ARRAY<INT>",
+                "MAP<STRING, INT>"
+            })
     void eachOddValueIsReadAlike(String type) throws Exception {
         CodecTrial trial = CodecTrial.of(TestSubject.row("id " + type));
         for (TimestampFormat times : TimestampFormat.values()) {
             var reader = reader(trial.columns, times, false, false);
             for (String token : Damage.ODD_TOKENS) {
                 for (String shape : List.of("{\"id\":%s}", "{\"skipped\": %s }", "%s")) {
-                    trial.checkReading(FlinkJson.readerLike(reader), reader, shape.formatted(token).getBytes(UTF_8));
+                    trial.checkReading(
+                            FlinkJson.readerLike(reader),
+                            reader,
+                            shape.formatted(token).getBytes(UTF_8));
                 }
             }
         }
@@ -89,7 +108,8 @@ class FlinkJsonTest {
 
     @Test
     void textOfAnyBytesAndDecimalsOfAnySizeAreWrittenAlike() throws Exception {
-        CodecTrial trial = CodecTrial.of(TestSubject.row("a STRING, b STRING, c DECIMAL(18, 4), d DECIMAL(9, 8), e TIMESTAMP(3)"));
+        CodecTrial trial =
+                CodecTrial.of(TestSubject.row("a STRING, b STRING, c DECIMAL(18, 4), d DECIMAL(9, 8), e TIMESTAMP(3)"));
         Random random = trial.random;
         var writer = writer(trial.columns, TimestampFormat.SQL, false, false);
         for (int i = 0; i < 5000; i++) {
@@ -103,7 +123,8 @@ class FlinkJsonTest {
                     DecimalData.fromUnscaledLong(digits, 9, 8),
                     TimestampData.fromEpochMillis(random.nextLong() >> random.nextInt(10, 40)));
 
-            assertThat(trial.checkWriting(FlinkJson.writerLike(writer), writer, row)).isTrue();
+            assertThat(trial.checkWriting(FlinkJson.writerLike(writer), writer, row))
+                    .isTrue();
         }
     }
 
@@ -113,9 +134,15 @@ class FlinkJsonTest {
         var reader = reader(trial.columns, TimestampFormat.SQL, false, false);
         ValueReader<byte[]> quick = FlinkJson.readerLike(reader);
         for (int i = 0; i < 5000; i++) {
-            String number = BigDecimal.valueOf(trial.random.nextLong() >> trial.random.nextInt(60), trial.random.nextInt(20)).toPlainString();
+            String number = BigDecimal.valueOf(
+                            trial.random.nextLong() >> trial.random.nextInt(60), trial.random.nextInt(20))
+                    .toPlainString();
 
-            assertThat(trial.checkReading(quick, reader, "{\"d\":%1$s,\"f\":%1$s}".formatted(number).getBytes(UTF_8))).isTrue();
+            assertThat(trial.checkReading(
+                            quick,
+                            reader,
+                            "{\"d\":%1$s,\"f\":%1$s}".formatted(number).getBytes(UTF_8)))
+                    .isTrue();
         }
     }
 
@@ -128,18 +155,22 @@ class FlinkJsonTest {
 
         assertThat(Stream.of("{\"id\":1}", "[{\"id\":2},{\"id\":3}]", "{\"id\":4.5}", "{\"id\":", "", "{\"id\":5}")
                         .flatMap(record -> trial.outcome(both, record.getBytes(UTF_8)).stream()))
-                .containsExactly("+I[1]", "+I[2]", "+I[3]", "+I[4]", "refused: Failed to deserialize JSON '{\"id\":'.", "+I[5]");
+                .containsExactly(
+                        "+I[1]", "+I[2]", "+I[3]", "+I[4]", "refused: Failed to deserialize JSON '{\"id\":'.", "+I[5]");
     }
 
-
-    private static SerializationSchema<RowData> writer(RowType columns, TimestampFormat times, boolean plainDecimals, boolean omitsNulls) throws Exception {
-        var format = new JsonRowDataSerializationSchema(columns, times, MapNullKeyMode.FAIL, "null", plainDecimals, omitsNulls);
+    private static SerializationSchema<RowData> writer(
+            RowType columns, TimestampFormat times, boolean plainDecimals, boolean omitsNulls) throws Exception {
+        var format = new JsonRowDataSerializationSchema(
+                columns, times, MapNullKeyMode.FAIL, "null", plainDecimals, omitsNulls);
         format.open(null);
         return format;
     }
 
-    private static DeserializationSchema<RowData> reader(RowType columns, TimestampFormat times, boolean needsEveryKey, boolean lenient) throws Exception {
-        var format = new JsonParserRowDataDeserializationSchema(columns, InternalTypeInfo.of(columns), needsEveryKey, lenient, times);
+    private static DeserializationSchema<RowData> reader(
+            RowType columns, TimestampFormat times, boolean needsEveryKey, boolean lenient) throws Exception {
+        var format = new JsonParserRowDataDeserializationSchema(
+                columns, InternalTypeInfo.of(columns), needsEveryKey, lenient, times);
         format.open(null);
         return format;
     }

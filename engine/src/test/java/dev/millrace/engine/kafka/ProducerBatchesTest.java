@@ -1,11 +1,13 @@
 package dev.millrace.engine.kafka;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ProducerBatchesTest {
     @ParameterizedTest
     @CsvSource({"1, 262144", "16, 262144", "100, 32768", "5000, 16384"})

@@ -1,9 +1,9 @@
 package dev.millrace.engine.registry.avro;
 
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.SchemaCodec;
-import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -39,8 +39,8 @@ public final class AvroCodec implements SchemaCodec {
     public ValueReader<ByteBuffer> readerOf(SchemaCodec written, LogicalType columns) {
         ValueReader<AvroInput> reader = new AvroResolution().reader(((AvroCodec) written).form, form, columns, false);
         return record -> {
- var in = new AvroInput(record.array(), record.position());
- Object value = reader.read(in);
+            var in = new AvroInput(record.array(), record.arrayOffset() + record.position());
+            Object value = reader.read(in);
             if (in.remaining() > 0) {
                 throw new FieldException("goes on after the last field of the schema that it names");
             }

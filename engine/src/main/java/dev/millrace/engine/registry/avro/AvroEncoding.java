@@ -1,10 +1,10 @@
 package dev.millrace.engine.registry.avro;
 
+import dev.millrace.engine.codec.PresentWriter;
 import dev.millrace.engine.registry.form.Encoding;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
-import dev.millrace.engine.codec.PresentWriter;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

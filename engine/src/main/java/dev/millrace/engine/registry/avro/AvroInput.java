@@ -1,17 +1,19 @@
 package dev.millrace.engine.registry.avro;
 
-import java.util.Arrays;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.types.logical.DecimalType;
-import java.io.EOFException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.engine.codec.RecordInput;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
+import java.io.EOFException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Objects;
-import dev.millrace.engine.codec.RecordInput;
-import org.apache.flink.table.data.StringData;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.flink.avro.shaded.org.apache.avro.Schema;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.types.logical.DecimalType;
+
 /** Reads one record of Avro, and believes no length or count that the record is too short for. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 final class AvroInput extends RecordInput {
@@ -43,7 +45,7 @@ final class AvroInput extends RecordInput {
             byte next = bytes[at++];
             zigzag |= (next & 0x7FL) << shift;
             if (next >= 0) {
-                if (shift > 0 && (next == 0 || shift == 63 && next > 1)) {
+                if (shift > 0 && (next == 0 || (shift == 63 && next > 1))) {
                     plain = false;
                 }
                 return (zigzag >>> 1) ^ -(zigzag & 1);

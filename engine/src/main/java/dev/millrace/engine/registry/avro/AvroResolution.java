@@ -1,18 +1,16 @@
 package dev.millrace.engine.registry.avro;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.FieldPair;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.Resolution;
 import dev.millrace.engine.registry.form.RowTemplate;
-import dev.millrace.engine.codec.ValueReader;
-import java.nio.ByteBuffer;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -55,9 +53,9 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
             case BYTES:
             case FIXED:
                 boolean fixed = schema.getType() == Schema.Type.FIXED;
- return type instanceof DecimalType
-   ? in -> in.decimal(fixed ? schema.getFixedSize() : in.int64(), (DecimalType) type)
-   : in -> in.fixed(fixed ? schema.getFixedSize() : in.int64());
+                return type instanceof DecimalType
+                        ? in -> in.decimal(fixed ? schema.getFixedSize() : in.int64(), (DecimalType) type)
+                        : in -> in.fixed(fixed ? schema.getFixedSize() : in.int64());
             default:
                 if (type.is(LogicalTypeFamily.TIMESTAMP)) {
                     long ticksPerMilli = AvroForms.ticksPerMilli(schema);
@@ -74,8 +72,9 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
                 new RowTemplate(fields, field -> field.written == null ? defaultOf(field, declared.source) : null);
         int[] positions = new int[written.parts.size()];
         Arrays.fill(positions, -1);
-        List<ValueReader<AvroInput>> readers =
-                written.parts.stream().map(part -> skipping(part.form.source)).collect(Collectors.toCollection(ArrayList::new));
+        List<ValueReader<AvroInput>> readers = written.parts.stream()
+                .map(part -> skipping(part.form.source))
+                .collect(Collectors.toCollection(ArrayList::new));
         for (FieldPair<Schema> field : fields) {
             if (field.written != null) {
                 int index = written.source.getField(field.written.name).pos();
@@ -145,8 +144,8 @@ final class AvroResolution extends Resolution<Schema, AvroInput> {
 
     private @Nullable Object defaultOf(FieldPair<Schema> field, Schema record) {
         return AvroEncoding.defaultOf(record.getField(field.declared.name))
-                .map(bytes -> Failable.call(
-                        () -> field(field.declared.form, field).read(new AvroInput(bytes, 0))))
+                .map(bytes ->
+                        Failable.call(() -> field(field.declared.form, field).read(new AvroInput(bytes, 0))))
                 .orElse(null);
     }
 }

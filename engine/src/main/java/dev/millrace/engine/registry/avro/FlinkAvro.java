@@ -1,30 +1,32 @@
 package dev.millrace.engine.registry.avro;
 
+import static dev.millrace.engine.codec.UnusualRecord.unless;
+
+import dev.millrace.engine.codec.ValueReader;
+import dev.millrace.engine.internals.job.PrivateField;
+import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.internals.job.PrivateField;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
-import dev.millrace.engine.codec.ValueReader;
-import dev.millrace.engine.registry.form.ValueWriter;
-import static dev.millrace.engine.codec.UnusualRecord.unless;
 import org.apache.flink.avro.shaded.org.apache.avro.Schema;
 import org.apache.flink.avro.shaded.org.apache.avro.io.BinaryDecoder;
 import org.apache.flink.avro.shaded.org.apache.avro.io.DecoderFactory;
 import org.apache.flink.avro.shaded.org.apache.avro.io.Encoder;
 import org.apache.flink.avro.shaded.org.apache.avro.io.EncoderFactory;
+import org.apache.flink.core.memory.ByteArrayOutputStreamWithPos;
 import org.apache.flink.formats.avro.AvroFormatOptions;
 import org.apache.flink.formats.avro.SchemaCoder;
-import org.apache.flink.core.memory.ByteArrayOutputStreamWithPos;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
 /** The quick codec for Flink's formats 'avro' and 'avro-confluent'. FlinkAvroTest holds them equal. */
 public final class FlinkAvro {
     private static final int HEADER_BYTES = 1 + Integer.BYTES;
@@ -41,7 +43,9 @@ public final class FlinkAvro {
         this.schema = new Schema.Parser().parse(PrivateField.AVRO_SCHEMA.<String>of(records));
         this.columns = columns;
         this.registry = PrivateField.AVRO_REGISTRY.isIn(records)
-                ? PrivateField.AVRO_REGISTRY.<SchemaCoder.SchemaCoderProvider>of(records).get()
+                ? PrivateField.AVRO_REGISTRY
+                        .<SchemaCoder.SchemaCoderProvider>of(records)
+                        .get()
                 : null;
     }
 

@@ -1,26 +1,27 @@
 package dev.millrace.engine.registry.avro;
 
-import java.util.ArrayList;
-import org.apache.flink.table.types.logical.DecimalType;
 import dev.millrace.engine.codec.FlinkJson;
-import org.apache.flink.table.data.GenericMapData;
-import org.apache.flink.table.data.GenericRowData;
+import dev.millrace.engine.codec.UnusualRecord;
+import dev.millrace.engine.codec.ValueReader;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.flink.avro.shaded.org.apache.avro.JsonProperties;
+import org.apache.flink.avro.shaded.org.apache.avro.Schema;
+import org.apache.flink.avro.shaded.org.apache.avro.util.Utf8;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.data.StringData;
-import org.apache.flink.table.data.TimestampData;
-import dev.millrace.engine.codec.UnusualRecord;
-import dev.millrace.engine.codec.ValueReader;
-import java.lang.reflect.Array;
-import org.apache.flink.avro.shaded.org.apache.avro.JsonProperties;
-import org.apache.flink.avro.shaded.org.apache.avro.Schema;
-import org.apache.flink.avro.shaded.org.apache.avro.util.Utf8;
+
 /** Reads what Avro resolves without a conversion, an alias or a default other than null. Like Flink, it looks at no logical type. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 final class FlinkAvroReaders {

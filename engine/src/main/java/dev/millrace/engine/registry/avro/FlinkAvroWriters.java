@@ -1,27 +1,29 @@
 package dev.millrace.engine.registry.avro;
 
-import org.apache.flink.table.data.ArrayData;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.millrace.engine.registry.form.ExactValues;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.engine.codec.FlinkJson;
+import dev.millrace.engine.codec.PresentWriter;
+import dev.millrace.engine.codec.UnusualRecord;
+import dev.millrace.engine.registry.form.ExactValues;
+import dev.millrace.engine.registry.form.ValueWriter;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.flink.avro.shaded.org.apache.avro.Schema;
+import org.apache.flink.avro.shaded.org.apache.avro.io.Encoder;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.MapData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.Map;
-import org.apache.flink.table.data.MapData;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.millrace.engine.codec.PresentWriter;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.TimestampData;
-import dev.millrace.engine.codec.UnusualRecord;
-import dev.millrace.engine.registry.form.ValueWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.flink.avro.shaded.org.apache.avro.Schema;
-import org.apache.flink.avro.shaded.org.apache.avro.io.Encoder;
 import org.apache.flink.util.CollectionUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Writes the bytes that Flink's Avro formats would, with no Avro record on the way. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 final class FlinkAvroWriters {

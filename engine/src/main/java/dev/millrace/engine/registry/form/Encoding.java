@@ -1,8 +1,8 @@
 package dev.millrace.engine.registry.form;
-import dev.millrace.engine.codec.PresentWriter;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.millrace.engine.codec.PresentWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

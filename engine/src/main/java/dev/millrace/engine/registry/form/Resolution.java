@@ -1,8 +1,8 @@
 package dev.millrace.engine.registry.form;
-import dev.millrace.engine.codec.ValueReader;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.millrace.engine.codec.ValueReader;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.millrace.engine.registry.form;
-import dev.millrace.engine.codec.ValueReader;
 
+import dev.millrace.engine.codec.ValueReader;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import org.apache.flink.table.types.logical.LogicalType;

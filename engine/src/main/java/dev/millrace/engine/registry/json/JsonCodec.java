@@ -1,27 +1,24 @@
 package dev.millrace.engine.registry.json;
 
+import dev.harrel.jsonschema.Validator;
 import dev.millrace.engine.codec.JsonInput;
 import dev.millrace.engine.codec.JsonOutput;
 import dev.millrace.engine.codec.Shortcut;
-import dev.harrel.jsonschema.Validator;
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.SchemaCodec;
-import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.StreamWriteFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.json.JsonMapper;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /** A parsed JSON schema. */
@@ -67,7 +64,7 @@ public final class JsonCodec implements SchemaCodec {
     ValueReader<ByteBuffer> quickReaderOf(JsonCodec written, LogicalType columns) {
         ValueReader<JsonInput> reader =
                 new QuickJsonResolution(resolutionFrom(written)).reader(written.form, form, columns, false);
-        return record -> JsonInput.read(record.array(), record.position(), reader);
+        return record -> JsonInput.read(record.array(), record.arrayOffset() + record.position(), reader);
     }
 
     ValueReader<ByteBuffer> fullReaderOf(JsonCodec written, LogicalType columns) {

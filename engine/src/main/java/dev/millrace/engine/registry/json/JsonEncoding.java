@@ -1,25 +1,27 @@
 package dev.millrace.engine.registry.json;
 
-import org.apache.flink.table.data.ArrayData;
-import java.nio.ByteBuffer;
-import org.apache.flink.table.data.DecimalData;
+import static java.util.stream.Collectors.toList;
+
+import dev.millrace.engine.codec.JsonOutput;
+import dev.millrace.engine.codec.JsonScalar;
+import dev.millrace.engine.codec.JsonTimes;
+import dev.millrace.engine.codec.PresentWriter;
 import dev.millrace.engine.registry.form.Encoding;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.Form;
+import dev.millrace.engine.registry.form.ValueWriter;
 import java.io.IOException;
-import dev.millrace.engine.codec.JsonOutput;
-import dev.millrace.engine.codec.JsonScalar;
-import dev.millrace.engine.codec.JsonTimes;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.table.data.MapData;
-import dev.millrace.engine.codec.PresentWriter;
 import org.apache.flink.api.connector.source.Source;
-import dev.millrace.engine.registry.form.ValueWriter;
-import static java.util.stream.Collectors.toList;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.MapData;
+
 /** Writes JSON. A NULL is written as null if the schema allows that, and is otherwise left out. */
 @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
 final class JsonEncoding extends Encoding<JsonPlace, JsonOutput> {
@@ -43,7 +45,8 @@ final class JsonEncoding extends Encoding<JsonPlace, JsonOutput> {
             case DOUBLE:
                 return (value, out) -> natural.write(finite((Number) value), out);
             case DECIMAL:
-                return (value, out) -> out.putAscii(((DecimalData) value).toBigDecimal().toString());
+                return (value, out) ->
+                        out.putAscii(((DecimalData) value).toBigDecimal().toString());
             case DATE:
             case TIME_WITHOUT_TIME_ZONE:
                 return (value, out) -> out.putInteger((Integer) value);

@@ -2,12 +2,12 @@ package dev.millrace.engine.registry.json;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.FieldPair;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.Resolution;
-import dev.millrace.engine.codec.ValueReader;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,30 +1,31 @@
 package dev.millrace.engine.registry.json;
 
-import java.util.ArrayList;
-import org.apache.flink.table.types.logical.BigIntType;
-import dev.millrace.engine.registry.form.ExactValues;
-import org.apache.commons.lang3.function.Failable;
-import dev.millrace.engine.registry.form.FieldException;
-import dev.millrace.engine.registry.form.FieldPair;
-import dev.millrace.engine.registry.form.Form;
-import java.util.function.IntFunction;
 import dev.millrace.engine.codec.JsonCollections;
 import dev.millrace.engine.codec.JsonInput;
 import dev.millrace.engine.codec.JsonObjectReader;
 import dev.millrace.engine.codec.JsonScalar;
 import dev.millrace.engine.codec.JsonTimes;
+import dev.millrace.engine.codec.UnusualRecord;
+import dev.millrace.engine.codec.ValueReader;
+import dev.millrace.engine.registry.form.ExactValues;
+import dev.millrace.engine.registry.form.FieldException;
+import dev.millrace.engine.registry.form.FieldPair;
+import dev.millrace.engine.registry.form.Form;
+import dev.millrace.engine.registry.form.Resolution;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.millrace.engine.registry.form.Resolution;
-import org.apache.flink.table.data.TimestampData;
-import dev.millrace.engine.codec.UnusualRecord;
-import dev.millrace.engine.codec.ValueReader;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
 /** Reads usual records without a tree. A choice between branches and a value of no fixed type need {@link JsonResolution}. */
 final class QuickJsonResolution extends Resolution<JsonPlace, JsonInput> {
     private static final JsonNode EMPTY_OBJECT = JsonNodeFactory.instance.objectNode();
@@ -71,7 +72,8 @@ final class QuickJsonResolution extends Resolution<JsonPlace, JsonInput> {
             present.add(field(field.written == null ? field.declared.form : field.written.form, field));
             absent.add(full.property(field, declared.source));
         }
-        return new JsonObjectReader(names, present, i -> Failable.call(() -> absent.get(i).read(EMPTY_OBJECT)), false);
+        return new JsonObjectReader(
+                names, present, i -> Failable.call(() -> absent.get(i).read(EMPTY_OBJECT)), false);
     }
 
     @Override

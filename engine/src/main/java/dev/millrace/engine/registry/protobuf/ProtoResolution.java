@@ -3,12 +3,12 @@ package dev.millrace.engine.registry.protobuf;
 import static java.util.stream.Collectors.toList;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.millrace.engine.codec.ValueReader;
 import dev.millrace.engine.registry.form.ExactValues;
 import dev.millrace.engine.registry.form.FieldException;
 import dev.millrace.engine.registry.form.FieldPair;
 import dev.millrace.engine.registry.form.Form;
 import dev.millrace.engine.registry.form.Resolution;
-import dev.millrace.engine.codec.ValueReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

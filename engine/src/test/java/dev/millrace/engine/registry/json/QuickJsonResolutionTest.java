@@ -1,21 +1,23 @@
 package dev.millrace.engine.registry.json;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.engine.codec.Damage;
+import dev.millrace.engine.codec.Shortcut;
 import dev.millrace.engine.registry.GeneratedRows;
+import dev.millrace.engine.registry.RegistryFormat;
+import dev.millrace.engine.registry.TestSubject;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import dev.millrace.engine.registry.RegistryFormat;
-import org.apache.flink.table.types.logical.RowType;
-import dev.millrace.engine.codec.Shortcut;
 import java.util.stream.Stream;
+import org.apache.flink.table.types.logical.RowType;
 import org.junit.jupiter.api.Test;
-import dev.millrace.engine.registry.TestSubject;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Whatever is read without a tree is read with one too, and with the same result. */
 class QuickJsonResolutionTest {
     private static final long SEED = Long.getLong("formats.seed", 1);
@@ -78,7 +80,10 @@ class QuickJsonResolutionTest {
         Object quick = new Shortcut<>(declared.quickReaderOf(written, columns)).take(ByteBuffer.wrap(record));
         if (quick != null) {
             var external = TestSubject.converter(columns);
-            assertThat(Optional.ofNullable(new Shortcut<>(declared.fullReaderOf(written, columns)).take(ByteBuffer.wrap(record))).map(external::toExternal).map(Object::toString))
+            assertThat(Optional.ofNullable(new Shortcut<>(declared.fullReaderOf(written, columns))
+                                    .take(ByteBuffer.wrap(record)))
+                            .map(external::toExternal)
+                            .map(Object::toString))
                     .as("%s, %s", columns, new String(record, UTF_8))
                     .contains(external.toExternal(quick).toString());
         }
