@@ -30,11 +30,14 @@ export function createJobFigures({ links, signal }) {
   function show(statement, metrics) {
     const { measuredAt, history, functions, tables, operators } = metrics;
     const partitions = tables.flatMap((table) => table.partitions);
+    const onDisk = operators.filter(({ stateOnDiskSince }) => stateOnDiskSince).map(({ name }) => name);
     element.hidden = !measuredAt && history.length === 0;
     lastHour.hidden = history.length === 0 && metrics.verdict.state === 'NOT_RUNNING';
     patch(
       above,
       measuredAt && tiles(metrics),
+      onDisk.length > 0 &&
+        h('p', {}, `The state of ${onDisk.join(', ')} has outgrown the heap, so it is on disk, which is slower.`),
       functions.length > 0 && card('Functions', functionsTable(links, functions)),
     );
     charts.show(plansOf(metrics), marksOf(metrics.runs));

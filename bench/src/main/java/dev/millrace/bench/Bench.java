@@ -4,6 +4,7 @@ import dev.millrace.bench.alone.CatalogCommands;
 import dev.millrace.bench.alone.Changes;
 import dev.millrace.bench.alone.DirectCommands;
 import dev.millrace.bench.alone.Idle;
+import dev.millrace.bench.alone.LargeState;
 import dev.millrace.bench.alone.LargeUpload;
 import dev.millrace.bench.alone.LongHistory;
 import dev.millrace.bench.alone.ManyTopics;
@@ -38,7 +39,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "CASE",
             description =
-                    "Any of: ${COMPLETION-CANDIDATES}. Default: all but scale, topics, measuring, changes and soak.")
+                    "Any of: ${COMPLETION-CANDIDATES}. Default: all but scale, topics, measuring, changes, large-state and soak.")
     List<Case> chosen = new ArrayList<>();
 
     @Option(names = "--warm-limit", description = "The cap on the first warm-up. Default: PT6M.")
@@ -122,6 +123,7 @@ public final class Bench implements Callable<Integer> {
             case TOPICS -> ManyTopics.measure(workspace, effort, report);
             case MEASURING -> MeasuringCost.measure(workspace, effort, report, baseline);
             case CHANGES -> Changes.measure(workspace, effort, report);
+            case LARGE_STATE -> LargeState.measure(workspace, effort, report);
             case SOAK -> Soak.measure(workspace, effort, report);
         }
     }

@@ -24,6 +24,7 @@ enum Case {
     TOPICS,
     MEASURING,
     CHANGES,
+    LARGE_STATE,
     SOAK;
 
     /** These come first and share one warm set of contenders. The others have the machine to themselves. */

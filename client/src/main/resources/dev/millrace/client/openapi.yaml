@@ -2550,6 +2550,7 @@ components:
         busy: {type: number, format: double, description: 'The share of the last seconds, from 0 to 1.'}
         backPressured: {type: number, format: double, description: 'The share of the last seconds, from 0 to 1.'}
         lateRowsDropped: {type: integer, format: int64}
+        stateOnDiskSince: {type: string, format: date-time, description: 'Present if its state has outgrown the heap, and Millrace keeps it in RocksDB.'}
         functions: {type: array, description: 'The names of the functions that it calls.', items: {type: string}}
         bottleneck: {type: boolean}
     CallMetrics:

@@ -42,12 +42,18 @@ public final class Millrace implements Contender {
     /** After {@link #stop}, this starts it again on the same data. */
     @Override
     public void start() throws IOException, InterruptedException {
+        startWith();
+    }
+
+    /** With more options of {@code serve}. */
+    public void startWith(String... options) throws IOException, InterruptedException {
         var command = new ProcessBuilder(
                 launcher.toString(),
                 "serve",
                 "--port=" + port,
                 "--kafka-port=" + kafkaPort,
                 "--data-dir=" + dataFolder());
+        command.command().addAll(List.of(options));
         child = Child.start(command, folder.resolve("output.log"));
         child.await(() -> client.ready().find().isPresent());
     }

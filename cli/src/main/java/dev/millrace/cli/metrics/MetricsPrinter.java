@@ -7,6 +7,7 @@ import dev.millrace.client.model.V1FunctionMetrics;
 import dev.millrace.client.model.V1OperatorMetrics;
 import dev.millrace.client.model.V1StatementMetrics;
 import dev.millrace.client.model.V1TableMetrics;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 
@@ -36,6 +37,12 @@ public final class MetricsPrinter {
                         last.ageSeconds(),
                         last.durationMillis(),
                         metrics.stateBytes().orElse(0L))));
+        for (V1OperatorMetrics operator : metrics.operators()) {
+            operator.stateOnDiskSince()
+                    .ifPresent(
+                            since -> output.text("The state of %s has outgrown the heap, and has been on disk since %s."
+                                    .formatted(operator.name(), since.truncatedTo(ChronoUnit.SECONDS))));
+        }
         output.text("");
         output.list(
                 metrics.tables(),

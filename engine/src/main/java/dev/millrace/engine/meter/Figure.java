@@ -25,6 +25,7 @@ public enum Figure {
     LATE_ROWS(Kind.ROWS),
     WATERMARK(Kind.STATE),
     IDLE_WATERMARK(Kind.STATE),
+    STATE_ON_DISK_SINCE_MILLIS(Kind.STATE),
 
     // Of a task's id.
     BUSY_MILLIS(Kind.WORK),

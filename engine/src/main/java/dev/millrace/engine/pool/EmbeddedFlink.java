@@ -6,6 +6,7 @@ import static org.apache.flink.runtime.rpc.RpcUtils.INF_TIMEOUT;
 import dev.millrace.calls.pool.JobKey;
 import dev.millrace.calls.pool.OpenLocal;
 import dev.millrace.engine.internals.HeadlessCluster;
+import dev.millrace.engine.state.SpillingBackend;
 import dev.millrace.engine.state.StateFolder;
 import java.io.IOException;
 import java.time.Instant;
@@ -87,6 +88,7 @@ final class EmbeddedFlink implements FlinkCluster {
         if (!takeSlots(job, kept)) {
             return false;
         }
+        SpillingBackend.install(job.graph(), cluster.getConfiguration());
         String jobId = job.key().getJobId();
         submitted.add(jobId);
         try {

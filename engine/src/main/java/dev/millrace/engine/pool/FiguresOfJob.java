@@ -74,6 +74,8 @@ final class FiguresOfJob {
                 .setBusyMillis(count(Figure.BUSY_MILLIS, node.task))
                 .setBackPressuredMillis(count(Figure.BACK_PRESSURED_MILLIS, node.task))
                 .setLateRowsDropped(count(Figure.LATE_ROWS, node.id))
+                .setStateOnDiskSinceMillis(totals.valueOf(Figure.STATE_ON_DISK_SINCE_MILLIS, node.id)
+                        .orElse(null))
                 .build();
     }
 

@@ -8,6 +8,7 @@ import dev.millrace.calls.pool.OpenRemote;
 import dev.millrace.engine.internals.KafkaJars;
 import dev.millrace.engine.internals.Libraries;
 import dev.millrace.engine.kafka.Settlement;
+import dev.millrace.engine.state.SpillingBackend;
 import dev.millrace.engine.state.StateFolder;
 import dev.millrace.engine.state.StateFolderTask;
 import dev.millrace.engine.state.StateProbe;
@@ -49,6 +50,7 @@ final class RemoteFlink implements FlinkCluster {
         if (overview.getNumSlotsAvailable() - kept.keptFrom(job.key(), this) < job.slots() && !growsOnDemand()) {
             return false;
         }
+        SpillingBackend.install(job.graph(), configuration());
         job.markSent();
         submit(job.graph(), job.jars());
         return true;

@@ -18,7 +18,7 @@ public final class Heap {
     private Heap() {}
 
     /** Some of what fills it may be garbage. */
-    static MemoryUsage usage() {
+    public static MemoryUsage usage() {
         return OLD.getUsage();
     }
 

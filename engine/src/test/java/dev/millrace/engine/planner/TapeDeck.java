@@ -41,10 +41,14 @@ record TapeDeck(TestEnvironment env, TestCluster cluster) {
 
     /** Returns the savepoint. */
     String playFirstHalf(String sql, Map<String, String> uids, String savepoint) throws Exception {
-        JobGraph job = startAndPause(sql, uids, savepoint);
-        return once(() -> cluster.flink
-                .stopWithSavepoint(job.getJobID(), env.folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
-                .get());
+        return stop(startAndPause(sql, uids, savepoint), SavepointFormatType.CANONICAL);
+    }
+
+    /** Returns a savepoint in the format of the job's checkpoints, one of which comes before it. */
+    String playFirstHalfNatively(String sql) throws Exception {
+        JobGraph job = startAndPause(sql, Map.of(), null);
+        once(() -> cluster.flink.triggerCheckpoint(job.getJobID()).get());
+        return stop(job, SavepointFormatType.NATIVE);
     }
 
     Map<String, Integer> playSecondHalf(String sql, StateFit fit, String savepoint) throws Exception {
@@ -83,6 +87,12 @@ record TapeDeck(TestEnvironment env, TestCluster cluster) {
                 .atMost(Duration.ofMinutes(1))
                 .until(() -> Tape.pausedSources() == sources);
         return job;
+    }
+
+    private String stop(JobGraph job, SavepointFormatType format) {
+        return once(() -> cluster.flink
+                .stopWithSavepoint(job.getJobID(), env.folder.toUri().toString(), false, format)
+                .get());
     }
 
     private JobGraph graph(String sql, Map<String, String> uids) {

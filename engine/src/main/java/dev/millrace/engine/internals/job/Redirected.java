@@ -1,0 +1,68 @@
+package dev.millrace.engine.internals.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.flink.runtime.state.KeyGroupedInternalPriorityQueue;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.internal.InternalKvState;
+import org.apache.flink.util.function.FunctionWithException;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for a state or a queue of timers, which an operator asks for once and keeps, while its backend changes. */
+final class Redirected<K> implements InvocationHandler {
+    private final FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener;
+    private final Object standIn;
+    private @Nullable Object target;
+    private @Nullable Object namespace;
+
+    Redirected(KeyedStateBackend<K> backend, FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener)
+            throws Exception {
+        this.opener = opener;
+        this.target = opener.apply(backend);
+        Class<?>[] types = ClassUtils.getAllInterfaces(target.getClass()).stream()
+                .filter(type ->
+                        InternalKvState.class.isAssignableFrom(type) || type == KeyGroupedInternalPriorityQueue.class)
+                .toArray(Class<?>[]::new);
+        this.standIn = Proxy.newProxyInstance(InternalKvState.class.getClassLoader(), types, this);
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    <T> T standIn() {
+        return (T) standIn;
+    }
+
+    void detach() {
+        target = null;
+    }
+
+    void attachTo(KeyedStateBackend<K> backend) throws Exception {
+        target = opener.apply(backend);
+        if (namespace != null) {
+            useNamespace(namespace);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    void useNamespace(Object current) {
+        namespace = current;
+        ((InternalKvState<K, Object, ?>) requireNonNull(target)).setCurrentNamespace(current);
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+        if (method.getName().equals("setCurrentNamespace")) {
+            useNamespace(arguments[0]);
+            return null;
+        }
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+}
