@@ -46,9 +46,7 @@ public final class Bench implements Callable<Integer> {
     @Nullable
     Duration warmLimit;
 
-    @Option(
-            names = "--baseline",
-            description = "For measuring: the launcher of a release without metrics, such as 0.1.0.")
+    @Option(names = "--baseline", description = "For measuring: the launcher that bench/unmeasured prints.")
     @Nullable
     Path baseline;
 

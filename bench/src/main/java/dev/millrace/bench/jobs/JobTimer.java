@@ -24,8 +24,12 @@ record JobTimer(
         String topic = tables.newOutputTopic();
         tables.setUp(entrant, job, records, topic).forEach(session::define);
 
+        return run("INSERT INTO results " + job.kind().query(job.orders()), records, topic);
+    }
+
+    /** The topic is deleted afterwards. */
+    Run run(String sql, int records, String topic) throws Exception {
         long served = broker.bytesServed();
-        String sql = "INSERT INTO results " + job.kind().query(job.orders());
         CompletableFuture<Void> insert = CompletableFuture.runAsync(
                         () -> session.insert(sql), task -> new Thread(task).start())
                 .orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS);
