@@ -1,5 +1,6 @@
 package dev.millrace.client.json;
 
+import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.ClientException;
 import java.time.Instant;
@@ -36,11 +37,13 @@ public final class JsonField {
     private static final Source REPLY = (path, value, fault) ->
             new ClientException("Field '%s' %s. Check that the client is as new as the server.".formatted(path, fault));
 
-    private final String path;
+    /** Only a refusal needs it, and a page of results has a place for every row. */
+    private final Supplier<String> path;
+
     private final JsonNode node;
     private final Source source;
 
-    private JsonField(String path, JsonNode node, Source source) {
+    private JsonField(Supplier<String> path, JsonNode node, Source source) {
         this.path = path;
         this.node = node;
         this.source = source;
@@ -51,11 +54,11 @@ public final class JsonField {
     }
 
     public static JsonField of(JsonNode document, Source source) {
-        return new JsonField("", document, source);
+        return new JsonField(() -> "", document, source);
     }
 
     public JsonField get(String name) {
-        return new JsonField(path.isEmpty() ? name : path + "." + name, object().path(name), source);
+        return new JsonField(() -> pathOf(name), object().path(name), source);
     }
 
     public boolean isPresent() {
@@ -74,7 +77,7 @@ public final class JsonField {
 
     public List<JsonField> elements() {
         return IntStream.range(0, require(node.isArray(), "a list").size())
-                .mapToObj(index -> new JsonField(path + "[" + index + "]", node.get(index), source))
+                .mapToObj(index -> new JsonField(() -> path.get() + "[" + index + "]", node.get(index), source))
                 .toList();
     }
 
@@ -180,7 +183,12 @@ public final class JsonField {
 
     /** The fault continues the sentence "Field 'x' ...". */
     public RuntimeException refused(String fault) {
-        return source.refusal(path, node, fault);
+        return source.refusal(path.get(), node, fault);
+    }
+
+    private String pathOf(String member) {
+        String own = path.get();
+        return own.isEmpty() ? member : own + "." + member;
     }
 
     private String writtenText() {
