@@ -47,6 +47,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             Map.entry("num.network.threads", "2"),
             Map.entry("num.io.threads", "4"),
             Map.entry("background.threads", "2"),
+            // Nothing reads the broker's own metrics, and a start would spend time on offering each of them over JMX.
+            Map.entry("metrics.jmx.exclude", ".*"),
             Map.entry("metric.reporters", ""));
 
     private final KafkaRaftServer server;

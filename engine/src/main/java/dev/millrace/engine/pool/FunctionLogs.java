@@ -1,5 +1,6 @@
 package dev.millrace.engine.pool;
 
+import dev.millrace.engine.ChildLogging;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -54,7 +55,7 @@ final class FunctionLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
     static void install(Channel service, JobLoaders loaders, WatchedJobs jobs) {
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
-        var logs = new FunctionLogs((OutputStreamAppender<ILoggingEvent>) root.getAppender("console"), loaders, jobs);
+        var logs = new FunctionLogs((OutputStreamAppender<ILoggingEvent>) root.getAppender(ChildLogging.CONSOLE), loaders, jobs);
         logs.setContext(context);
         logs.start();
         root.detachAppender(logs.console);

@@ -31,8 +31,6 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 public final class ListenerTls {
     static final String PROTOCOL = "TLSv1.3";
 
-    /** X.509's value for a certificate that does not expire. */
-    private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
     private static final char[] NO_PASSWORD = {};
     private static final Supplier<ListenerTls> OWN = Suppliers.memoize(ListenerTls::new);
@@ -45,7 +43,7 @@ public final class ListenerTls {
             var generator = KeyPairGenerator.getInstance("EC");
             generator.initialize(256);
             KeyPair keys = generator.generateKeyPair();
-            Certificate signed = selfSigned(keys);
+            Certificate signed = SelfSigned.certificate(keys);
             certificate = Base64.getEncoder().encodeToString(signed.getEncoded());
 
             var store = KeyStore.getInstance("PKCS12");
@@ -55,7 +53,7 @@ public final class ListenerTls {
             managers.init(store, NO_PASSWORD);
             context = SSLContext.getInstance(PROTOCOL);
             context.init(managers.getKeyManagers(), null, null);
-        } catch (GeneralSecurityException | OperatorCreationException | IOException e) {
+        } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("Cannot make a TLS key", e);
         }
     }
@@ -80,14 +78,5 @@ public final class ListenerTls {
         var tls = (SSLSocket) context.getSocketFactory().createSocket(socket, null, true);
         tls.setEnabledProtocols(new String[] {PROTOCOL});
         return tls;
-    }
-
-    @SuppressWarnings("JavaUtilDate") // The builder takes nothing else.
-    private static Certificate selfSigned(KeyPair keys) throws GeneralSecurityException, OperatorCreationException {
-        var name = new X500Principal("CN=Millrace");
-        var content = new JcaX509v3CertificateBuilder(
-                name, BigInteger.ONE, Date.from(Instant.EPOCH), Date.from(NEVER), name, keys.getPublic());
-        return new JcaX509CertificateConverter()
-                .getCertificate(content.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
     }
 }
