@@ -1,6 +1,5 @@
 package dev.millrace.client.json;
 
-import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.client.ClientException;
 import java.time.Instant;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**

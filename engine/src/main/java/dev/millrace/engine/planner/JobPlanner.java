@@ -15,6 +15,7 @@ import dev.millrace.engine.internals.PlanningEnvironment;
 import dev.millrace.engine.internals.QueryTree;
 import dev.millrace.engine.internals.ResumableDatagen;
 import dev.millrace.engine.internals.ResumableValues;
+import dev.millrace.engine.internals.job.OnceCompiledOperator;
 import dev.millrace.engine.kafka.KafkaSources;
 import dev.millrace.engine.kafka.QuickFormats;
 import dev.millrace.engine.planner.letters.LetterInserts;
@@ -86,6 +87,11 @@ final class JobPlanner {
         KafkaSources.explainMistakes(graph);
         session.connectors.standIns().ifPresent(standIns -> standIns.completeQuery(graph, query.getResolvedSchema()));
         reuseRowsIfSafe(graph, plan, gate(graph, List.of(sink.operation())));
+        OnceCompiledOperator.install(
+                graph,
+                session.code.jars().stream()
+                        .map(jar -> jar.getArtifact().getDigest())
+                        .toList());
         return job(traits, graph, plan, List.of(JobMetering.RESULTS));
     }
 

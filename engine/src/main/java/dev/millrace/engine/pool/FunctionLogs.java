@@ -1,6 +1,5 @@
 package dev.millrace.engine.pool;
 
-import dev.millrace.engine.ChildLogging;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -12,6 +11,7 @@ import dev.millrace.calls.Channel;
 import dev.millrace.calls.Threads;
 import dev.millrace.calls.pool.LinesLogged;
 import dev.millrace.calls.pool.LoggedLine;
+import dev.millrace.engine.ChildLogging;
 import dev.millrace.schemas.peer.LogLine;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -55,7 +55,8 @@ final class FunctionLogs extends UnsynchronizedAppenderBase<ILoggingEvent> {
     static void install(Channel service, JobLoaders loaders, WatchedJobs jobs) {
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
-        var logs = new FunctionLogs((OutputStreamAppender<ILoggingEvent>) root.getAppender(ChildLogging.CONSOLE), loaders, jobs);
+        var logs = new FunctionLogs(
+                (OutputStreamAppender<ILoggingEvent>) root.getAppender(ChildLogging.CONSOLE), loaders, jobs);
         logs.setContext(context);
         logs.start();
         root.detachAppender(logs.console);

@@ -84,6 +84,7 @@ class InternalsBoundaryTest {
                         "org.apache.commons.io..",
                         "org.apache.commons.lang3..",
                         "org.apache.commons.text..",
+                        "org.codehaus..",
                         "org.objenesis..",
                         "org.slf4j..",
                         "org.jspecify.."))

@@ -3,26 +3,18 @@ package dev.millrace.pools.tls;
 import com.google.common.base.Suppliers;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
-import java.time.Instant;
 import java.util.Base64;
-import java.util.Date;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /**
  * A key that never leaves this process's memory, and its self-signed certificate. Callers are handed the certificate
@@ -30,7 +22,6 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
  */
 public final class ListenerTls {
     static final String PROTOCOL = "TLSv1.3";
-
 
     private static final char[] NO_PASSWORD = {};
     private static final Supplier<ListenerTls> OWN = Suppliers.memoize(ListenerTls::new);

@@ -26,7 +26,8 @@ final class SelfSigned {
                 name, BigInteger.ONE, Date.from(Instant.EPOCH), Date.from(NEVER), name, keys.getPublic());
         try {
             return new JcaX509CertificateConverter()
-                    .getCertificate(content.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
+                    .getCertificate(
+                            content.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
         } catch (OperatorCreationException e) {
             throw new GeneralSecurityException(e);
         }

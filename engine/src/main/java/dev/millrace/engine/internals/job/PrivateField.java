@@ -24,6 +24,7 @@ public enum PrivateField {
     OPERATOR_SOURCE("source"),
     OPERATOR_SINK("sink"),
     SINK_RUNTIME_CONTEXT("runtimeContext"),
+    GENERATED_OPERATOR("generatedClass"),
     GENERATED_CODE("code"),
     GENERATED_SPLIT_CODE("splitCode"),
     RAW_SERIALIZER("serializer"),

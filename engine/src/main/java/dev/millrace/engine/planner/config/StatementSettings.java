@@ -149,7 +149,8 @@ public final class StatementSettings {
     public Configuration toConfiguration() {
         var values = new HashMap<String, String>();
         values.put(PARALLELISM, "1");
-        // Flink parses any longer class twice in order to split its methods. The JIT still takes a method of this length.
+        // Flink parses any longer class twice in order to split its methods. The JIT still takes a method of this
+        // length.
         values.put("table.generated-code.max-length", "12000");
         values.putAll(isInsert() ? INSERT_DEFAULTS : Map.of());
         values.putAll(isStreamingInsert() ? STREAMING_INSERT_DEFAULTS : Map.of());

@@ -32,6 +32,7 @@ class PrivateFieldTest {
             OPERATOR_SOURCE      Source                         streaming.api.operators.SourceOperatorFactory runtime.source.coordinator.SourceCoordinatorProvider
             OPERATOR_SINK        Sink|SupportsCommitter         streaming.runtime.operators.sink.SinkWriterOperatorFactory streaming.runtime.operators.sink.CommitterOperatorFactory
             SINK_RUNTIME_CONTEXT StreamingRuntimeContext        streaming.runtime.operators.sink.SinkWriterOperator$InitContextImpl streaming.runtime.operators.sink.CommitterInitContextImpl
+            GENERATED_OPERATOR   GeneratedClass                 table.runtime.operators.CodeGenOperatorFactory
             GENERATED_CODE       String                         table.runtime.generated.GeneratedClass
             GENERATED_SPLIT_CODE String                         table.runtime.generated.GeneratedClass
             RAW_SERIALIZER       TypeSerializer                 table.data.conversion.RawObjectConverter
