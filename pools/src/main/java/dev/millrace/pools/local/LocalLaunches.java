@@ -66,6 +66,11 @@ final class LocalLaunches {
         List<String> options = new ArrayList<>(List.of("-XX:MetaspaceSize=128m"));
         // Caches hold softly on to the classes of ended jobs, whose static fields would make the heap look full.
         options.add("-XX:SoftRefLRUPolicyMSPerMB=10");
+        // The optimising compiler would take a third of a start's CPU. Code that handles records gets this far at once.
+        options.addAll(List.of(
+                "-XX:Tier4InvocationThreshold=30000",
+                "-XX:Tier4CompileThreshold=90000",
+                "-XX:Tier4BackEdgeThreshold=120000"));
         // Only time-outs use this timer, which by default wakes an idle pool 100 times a second.
         options.add("-Dpekko.scheduler.tick-duration=100ms");
         if (settings.jvmOptions().stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
