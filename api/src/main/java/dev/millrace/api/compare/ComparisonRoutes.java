@@ -3,6 +3,7 @@ package dev.millrace.api.compare;
 import dev.millrace.api.deploy.ComparedClasses;
 import dev.millrace.api.http.Exchange;
 import dev.millrace.api.http.LogAccess;
+import dev.millrace.api.http.Resources;
 import dev.millrace.api.http.Routes;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.client.EnvironmentClient;
@@ -141,7 +142,7 @@ public record ComparisonRoutes(LogAccess log, BlobStore blobs, SecretSealer secr
         } else if (!spec.checksum().matches("sha256:[0-9a-f]{64}")) {
             throw spec.field(V1ComparisonSpec.CHECKSUM).refused("must be sha256: and a digest in lower-case hex");
         }
-        String digest = spec.checksum().replace("sha256:", "");
+        String digest = Resources.digestOf(spec.checksum());
         Path file = blobs.localFile(digest)
                 .orElseThrow(() -> new Refusal(
                         ErrorCode.UNPROCESSABLE,

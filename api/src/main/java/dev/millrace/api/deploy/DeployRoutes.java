@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.millrace.api.http.Exchange;
 import dev.millrace.api.http.LogAccess;
 import dev.millrace.api.http.Query;
+import dev.millrace.api.http.Resources;
 import dev.millrace.api.http.Routes;
 import dev.millrace.artifacts.BlobStore;
 import dev.millrace.artifacts.JarReader;
@@ -76,7 +77,7 @@ public record DeployRoutes(LogAccess log, BlobStore blobs) {
     }
 
     private boolean isLatest(V1JarOutline jar, String artifact, Catalog catalog) {
-        String digest = jar.checksum().replaceFirst("^sha256:", "");
+        String digest = Resources.digestOf(jar.checksum());
         return catalog.latestDigestIs(artifact, digest) && blobs.exists(digest);
     }
 
@@ -87,7 +88,7 @@ public record DeployRoutes(LogAccess log, BlobStore blobs) {
                         ErrorCode.NOT_FOUND, "The bytes of %s are gone. Upload the JAR again.".formatted(uri)));
         return new Release(
                 uri,
-                "sha256:" + version.getDigest(),
+                Resources.checksum(version.getDigest()),
                 version.getContents().getFunctionClasses().stream()
                         .map(FunctionClass::getClassName)
                         .toList(),

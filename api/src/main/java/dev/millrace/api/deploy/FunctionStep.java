@@ -1,5 +1,6 @@
 package dev.millrace.api.deploy;
 
+import dev.millrace.api.http.Resources;
 import dev.millrace.client.model.V1FunctionChange;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.catalog.CatalogFunction;
@@ -35,7 +36,7 @@ record FunctionStep(
         boolean same = before != null
                 && before.getSpec().getClassName().equals(after.getClassName())
                 && predecessor(release)
-                        .filter(jar -> release.checksum().equals("sha256:" + jar.getDigest()))
+                        .filter(jar -> release.checksum().equals(Resources.checksum(jar.getDigest())))
                         .isPresent();
         return drops() || (writes() && !same);
     }

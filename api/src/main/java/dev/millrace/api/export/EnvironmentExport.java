@@ -2,6 +2,7 @@ package dev.millrace.api.export;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import dev.millrace.api.http.Resources;
 import dev.millrace.api.statement.ScheduleJson;
 import dev.millrace.client.model.V1Project;
 import dev.millrace.client.model.V1ProjectExport;
@@ -134,7 +135,7 @@ final class EnvironmentExport {
                 .map(artifact -> latest(artifact.getName()))
                 .filter(jar -> usedArtifacts.contains(jar.getArtifact())
                         || jar.getContents().getDeclaresFactories())
-                .map(jar -> new V1ProjectJar().name(jar.getArtifact()).checksum("sha256:" + jar.getDigest()))
+                .map(jar -> new V1ProjectJar().name(jar.getArtifact()).checksum(Resources.checksum(jar.getDigest())))
                 .toList();
     }
 

@@ -23,6 +23,8 @@ import java.util.function.BiPredicate;
 
 /** The parts that CMF's resources have in common, read and written. */
 public final class Resources {
+    private static final String CHECKSUM_PREFIX = "sha256:";
+
     private Resources() {}
 
     public static V1Metadata metadata(String name, Metadata metadata) {
@@ -36,7 +38,11 @@ public final class Resources {
     }
 
     public static String checksum(String digest) {
-        return "sha256:" + digest;
+        return CHECKSUM_PREFIX + digest;
+    }
+
+    public static String digestOf(String checksum) {
+        return checksum.startsWith(CHECKSUM_PREFIX) ? checksum.substring(CHECKSUM_PREFIX.length()) : checksum;
     }
 
     public static V1ResolvedArtifact artifact(ResolvedArtifact artifact) {

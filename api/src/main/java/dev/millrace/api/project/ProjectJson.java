@@ -28,7 +28,7 @@ final class ProjectJson {
                 new ProjectVersion(json.name(), json.commit().orElse(null)),
                 json.files().stream().map(ProjectJson::file).toList(),
                 json.jars().stream()
-                        .map(jar -> new ProjectJar(jar.name(), jar.checksum().replaceFirst("^sha256:", "")))
+                        .map(jar -> new ProjectJar(jar.name(), Resources.digestOf(jar.checksum())))
                         .toList(),
                 json.prune(),
                 json.allowNonRestoredState(),

@@ -16,7 +16,6 @@ import dev.millrace.schemas.schedule.SavepointSchedule;
 import dev.millrace.schemas.statement.Statement;
 import dev.millrace.schemas.statement.StatementSpec;
 import dev.millrace.schemas.statement.Upgrade;
-import dev.millrace.schemas.statement.UpgradeState;
 import dev.millrace.secrets.Masker;
 import dev.millrace.sql.SqlStatement;
 import dev.millrace.sql.SqlToken;
@@ -49,7 +48,7 @@ record InsertDrift(
         boolean sameSql = words.equals(wordsOf(Masker.mask(stored)))
                 || words.equals(
                         wordsOf(trial.secrets().revealer(trial.environment()).reveal(stored)));
-        Optional<Upgrade> upgrade = pendingUpgrade(statement);
+        Optional<Upgrade> upgrade = Lifecycle.pendingUpgrade(statement);
         boolean compiled = upgrade.isPresent()
                 ? upgrade.get().getCompilation() != null
                 : Lifecycle.compilation(statement).isPresent();
@@ -66,7 +65,7 @@ record InsertDrift(
     }
 
     static String changedObjects(Statement statement, History history) {
-        return pendingUpgrade(statement)
+        return Lifecycle.pendingUpgrade(statement)
                 .map(upgrade -> new PinnedCatalog(Edition.of(upgrade), Optional.ofNullable(upgrade.getCompilation()))
                         .changedIn(history))
                 .orElseGet(() -> PinnedCatalog.outdated(statement, history))
@@ -113,11 +112,6 @@ record InsertDrift(
                         ScheduleAdmission.checked(given), statement.getSpec().getSavepointSchedule())
                 ? null
                 : given;
-    }
-
-    private static Optional<Upgrade> pendingUpgrade(Statement statement) {
-        return Lifecycle.upgrade(statement, UpgradeState.REQUESTED)
-                .or(() -> Lifecycle.upgrade(statement, UpgradeState.UNDER_WAY));
     }
 
     private static Optional<String> fixedSetting(TrialCopy trial, Statement statement, ProjectFile file) {

@@ -146,8 +146,7 @@ public final class UpgradeRules {
     }
 
     public static void abandon(Draft draft, Statement statement) {
-        Lifecycle.upgrade(statement, REQUESTED)
-                .or(() -> Lifecycle.upgrade(statement, UNDER_WAY))
+        Lifecycle.pendingUpgrade(statement)
                 .ifPresent(upgrade -> move(draft, statement, upgrade, REFUSED, "The statement ended first."));
     }
 

@@ -223,6 +223,11 @@ public final class Lifecycle {
         return Optional.ofNullable(statement.getUpgrade()).filter(upgrade -> upgrade.getState() == state);
     }
 
+    /** One that has been requested or is under way. */
+    public static Optional<Upgrade> pendingUpgrade(Statement statement) {
+        return upgrade(statement, UpgradeState.REQUESTED).or(() -> upgrade(statement, UpgradeState.UNDER_WAY));
+    }
+
     /** The oldest that is IN_PROGRESS, or DELETING. */
     public static Optional<Savepoint> savepoint(Statement statement, SavepointState state) {
         return statement.getBusySavepoints().stream()
