@@ -13,6 +13,7 @@ import dev.millrace.commands.artifact.ArtifactAdmission;
 import dev.millrace.commands.artifact.BlobCustody;
 import dev.millrace.commands.project.ProjectPlan;
 import dev.millrace.commands.project.ProjectPlanner;
+import dev.millrace.commands.project.SecretGuesses;
 import dev.millrace.projections.Projections;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.log.Log;
@@ -109,10 +110,14 @@ public final class CommandGateway implements AutoCloseable {
         return reply.get();
     }
 
-    /** What applying the project would do. It changes nothing. */
+    /** What applying the project would do. It changes nothing, and is on record only if it may test a secret. */
     public ProjectPlan plan(String environment, ApplyProject project, Sender sender) {
         NameRule.ENVIRONMENT.check(environment);
-        return ProjectPlanner.plan(admission.context(projections.state().catalog(environment), sender), project);
+        Catalog catalog = projections.state().catalog(environment);
+        ProjectPlan plan = ProjectPlanner.plan(admission.context(catalog, sender), project);
+        SecretGuesses.in(project, plan)
+                .ifPresent(guess -> refuse(environment, "PlanProject", guess, Caller.of(sender)));
+        return plan;
     }
 
     private static List<String> digestsAddedBy(SpecificRecord request) {

@@ -3,6 +3,7 @@ package dev.millrace.app.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import dev.millrace.app.harness.Env;
 import dev.millrace.app.harness.Jars;
 import dev.millrace.app.harness.ServerProcess;
@@ -226,12 +227,38 @@ class ProjectCatalogIT {
 
         assertThat(shop.steps()).isEmpty();
         assertThat(shop.file("t.sql", table.formatted(1, "******")).steps()).isEmpty();
+        assertThat(refusals()).isEmpty();
         assertThat(shop.file("t.sql", table.formatted(1, "another-one")).steps())
                 .containsExactly("CHANGE t");
+        assertThat(refusals())
+                .singleElement()
+                .asString()
+                .contains("PlanProject", "'shop'")
+                .doesNotContain("another-one");
         assertThat(shop.file("t.sql", table.formatted(2, "******")).steps())
                 .singleElement()
                 .asString()
                 .contains("t.sql:1", "${secret:mapping/key}");
+    }
+
+    @Test
+    void viewsTakeTheNewTypeOfAColumnBelowThemWhetherExportedOrNot() {
+        String table = "CREATE TABLE t (n %s) WITH ('connector' = 'datagen')";
+        shop.file("t.sql", table.formatted("INT"))
+                .file("low.sql", "CREATE VIEW low AS SELECT n FROM t")
+                .file("high.sql", "CREATE VIEW high AS SELECT n FROM low")
+                .file("count.sql", "CREATE VIEW counted AS SELECT COUNT(n) AS c FROM high")
+                .apply();
+        shop.file(
+                "low.sql",
+                "CREATE VIEW `default`.`low` (`n`) AS SELECT `t`.`n` FROM `_env_%s`.`default`.`t` AS `t`"
+                        .formatted(env.name()));
+        assertThat(shop.steps()).isEmpty();
+
+        assertThat(shop.file("t.sql", table.formatted("BIGINT")).steps())
+                .containsExactly("CHANGE t", "CHANGE low", "CHANGE high");
+        shop.apply();
+        assertThat(shop.steps()).isEmpty();
     }
 
     @Test
@@ -266,6 +293,11 @@ class ProjectCatalogIT {
         assertThat(outcomes).containsExactlyInAnyOrder(winner, "moved");
         assertThat(env.rows("SELECT s FROM v2")).containsExactly(winner);
         assertThat(revision()).isEqualTo(planned + 3);
+    }
+
+    private List<String> refusals() {
+        return Lists.transform(
+                env.client().listRefusals().all(), refusal -> refusal.json().toString());
     }
 
     private long revision() {

@@ -60,7 +60,7 @@ final class Declarations {
             List.of(ObjectKind.DATABASE, ObjectKind.FUNCTION, ObjectKind.TABLE);
 
     private final TrialCopy trial;
-    private final PlanningLook planner;
+    private final SettledViews views;
     private final JarSteps jars;
     private final Pruning pruning;
     private final ProjectPlan plan;
@@ -76,7 +76,7 @@ final class Declarations {
             ProjectPlan plan,
             ProjectSources sources) {
         this.trial = trial;
-        this.planner = planner;
+        this.views = new SettledViews(planner);
         this.jars = jars;
         this.pruning = pruning;
         this.plan = plan;
@@ -128,7 +128,7 @@ final class Declarations {
         Set<ObjectRead> reads = new HashSet<>();
         var submission = (SubmitStatement) trial.admit(new SubmitStatement(
                 "declaration", StatementSpec.newBuilder().setSql(sql).build(), new Labelling(), null));
-        SpecificRecord answer = planner.plan(submission.getSpec(), reads);
+        SpecificRecord answer = views.plan(declaration.script(), submission.getSpec(), reads);
         List<ObjectRef> needed = reads.stream()
                 .map(read -> ProjectSources.nameOf(read.getObject()))
                 .filter(name -> unplanned.containsKey(name) && !name.equals(declaration.name()))
@@ -146,7 +146,8 @@ final class Declarations {
         } else if (spoil(reads)) {
             failed.add(declaration.name());
         } else {
-            put(requestIn(ProjectScript.accepted(answer)), !sql.equals(written), declaration.script());
+            put(requestIn(ProjectScript.accepted(answer)), !sql.equals(written), declaration.script(), reads);
+            views.add(declaration.script(), answer);
         }
         return needed;
     }
@@ -168,7 +169,7 @@ final class Declarations {
                 "A project cannot declare a table of a Kafka catalog, since all environments share it and no transaction covers it. Create it with millrace sql, and use it here by its full name.");
     }
 
-    private void put(SpecificRecord request, boolean masked, ProjectScript script) {
+    private void put(SpecificRecord request, boolean masked, ProjectScript script, Set<ObjectRead> reads) {
         if (request instanceof PutFunctions put && hasCodeOf(put.getFunctions().get(0))) {
             return;
         }
@@ -178,10 +179,7 @@ final class Declarations {
         Optional<SpecificRecord> stored = trial.catalog().object(ref);
         UnaryOperator<SpecificRecord> opened =
                 masked ? Definitions.MASKING::rewrite : trial.secrets().revealer(trial.environment())::reveal;
-        if (stored.filter(
-                        old -> Definitions.meaning(opened.apply(old)).equals(Definitions.meaning(opened.apply(object)))
-                                || Definitions.isExportOf(old, script))
-                .isPresent()) {
+        if (stored.isPresent() && isSame(opened.apply(stored.get()), opened.apply(object), reads)) {
             return;
         } else if (masked) {
             throw new Refusal(
@@ -199,6 +197,19 @@ final class Declarations {
                         script.place(),
                         stored.map(Definitions::shown).orElse(null),
                         Definitions.shown(object)));
+    }
+
+    /** Derived types are stored anew with the change that causes them. Any that were out of date before are no change. */
+    private boolean isSame(SpecificRecord stored, SpecificRecord declared, Set<ObjectRead> reads) {
+        SpecificRecord before = Definitions.meaning(stored);
+        SpecificRecord after = Definitions.meaning(declared);
+        return before.equals(after)
+                || (Definitions.withoutDerivedTypes(before).equals(Definitions.withoutDerivedTypes(after))
+                        && reads.stream().map(ObjectRead::getObject).noneMatch(this::isChanged));
+    }
+
+    private boolean isChanged(ObjectRef object) {
+        return plan.objects().stream().anyMatch(step -> step.object().equals(object));
     }
 
     /** Under whichever version number, and pinned or not. */

@@ -4,6 +4,8 @@ import com.google.common.collect.Maps;
 import dev.millrace.commands.sealing.SecretFields;
 import dev.millrace.projections.audit.CatalogScript;
 import dev.millrace.schemas.catalog.CatalogFunction;
+import dev.millrace.schemas.catalog.Column;
+import dev.millrace.schemas.catalog.ColumnKind;
 import dev.millrace.schemas.catalog.Database;
 import dev.millrace.schemas.catalog.ObjectKind;
 import dev.millrace.schemas.catalog.ObjectRef;
@@ -18,6 +20,7 @@ import dev.millrace.schemas.request.PutView;
 import dev.millrace.secrets.Masker;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 
 /** How the definitions of databases, functions, tables and views are compared and shown. */
@@ -37,12 +40,6 @@ final class Definitions {
         return Masker.mask(object instanceof Table table ? CatalogScript.sql(table) : CatalogScript.sql((View) object));
     }
 
-    /** Planning a stored definition again can spell it otherwise, or derive other types, though nothing has changed. */
-    static boolean isExportOf(SpecificRecord stored, ProjectScript script) {
-        return (stored instanceof Table || stored instanceof View)
-                && InsertDrift.wordsOf(script.sql()).equals(InsertDrift.wordsOf(shown(stored)));
-    }
-
     /** Without how it was worded, and without what follows from the rest. */
     static SpecificRecord meaning(SpecificRecord object) {
         if (object instanceof Table table) {
@@ -54,6 +51,28 @@ final class Definitions {
                         .setDependencies(List.of())
                         .build()
                 : object;
+    }
+
+    /** Without the types that follow from a query or an expression. */
+    static SpecificRecord withoutDerivedTypes(SpecificRecord object) {
+        if (object instanceof Table table) {
+            return Table.newBuilder(table)
+                    .setColumns(untyped(table.getColumns(), column -> column.getKind() == ColumnKind.COMPUTED))
+                    .build();
+        }
+        return object instanceof View view
+                ? View.newBuilder(view)
+                        .setColumns(untyped(view.getColumns(), column -> true))
+                        .build()
+                : object;
+    }
+
+    private static List<Column> untyped(List<Column> columns, Predicate<Column> derived) {
+        return columns.stream()
+                .map(column -> derived.test(column)
+                        ? Column.newBuilder(column).setType("").build()
+                        : column)
+                .toList();
     }
 
     /** The object that an admitted request writes. */

@@ -29,6 +29,11 @@ record ProjectScript(String file, List<SqlStatement> parts) {
         return parts.get(parts.size() - 1);
     }
 
+    /** Whether it runs with a setting or a temporary object, under which a stored view may have other types. */
+    boolean altersSession() {
+        return !parts.subList(0, parts.size() - 1).stream().allMatch(line -> line.startsWith("USE"));
+    }
+
     Place place() {
         return Place.of(file, main().start());
     }

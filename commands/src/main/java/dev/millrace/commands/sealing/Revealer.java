@@ -31,6 +31,7 @@ public final class Revealer implements Disclosure {
     private final KnownValues known = new KnownValues(Long.MAX_VALUE);
     private final Set<SecretReference> references = ConcurrentHashMap.newKeySet();
     private final OpenText open = new OpenText();
+    private volatile boolean openedAny;
 
     Revealer(SecretSealer secrets, String environment) {
         this.secrets = secrets;
@@ -86,6 +87,10 @@ public final class Revealer implements Disclosure {
         return known.scrub(text, open);
     }
 
+    public boolean hasOpenedAny() {
+        return openedAny;
+    }
+
     /** Learns each value that the references in what it has revealed have had since that time. */
     void learnReferenced(MappedSecrets mapped, Instant since) {
         references.forEach(
@@ -128,6 +133,7 @@ public final class Revealer implements Disclosure {
     }
 
     private String remember(String secret) {
+        openedAny = true;
         Set<String> forms = KnownValues.formsOf(secret);
         known.addAll(forms);
         LogScrubber.learn(forms);

@@ -19,6 +19,7 @@ import dev.millrace.calls.planner.PlannedJob;
 import dev.millrace.calls.planner.Rejected;
 import dev.millrace.calls.planner.ResolveJar;
 import dev.millrace.calls.planner.ResolveOptions;
+import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.commands.artifact.Purges;
 import dev.millrace.commands.sealing.Disclosure;
 import dev.millrace.commands.sealing.InheritedSecrets;
@@ -56,6 +57,7 @@ final class CatalogAnswers implements Channel.Handler {
     private static final long MAX_SNAPSHOT_KILOBYTES = 512;
 
     private final Catalog catalog;
+    private final Map<ObjectRef, ViewOutline> outlines;
     private final BlobStore blobs;
     private final Revealer revealer;
     private final Disclosure disclosure;
@@ -71,6 +73,7 @@ final class CatalogAnswers implements Channel.Handler {
 
     CatalogAnswers(PlanBasis basis, BlobStore blobs, Revealer revealer, Disclosure disclosure, String sealedSql) {
         this.catalog = basis.catalog();
+        this.outlines = basis.outlines();
         this.topics = basis.topicAnswers(revealer);
         this.blobs = blobs;
         this.revealer = revealer;
@@ -109,7 +112,11 @@ final class CatalogAnswers implements Channel.Handler {
         checkArgument(SQL_KINDS.contains(get.getObject().getKind()), "A planner sees only SQL objects");
         Optional<SpecificRecord> stored = catalog.object(get.getObject());
         stored.ifPresent(inherited::note);
-        return stored.map(disclosure::reveal).orElseGet(Absent::new);
+        ViewOutline outline = outlines.get(get.getObject());
+        // An outline's column names may hold a secret of the view too.
+        return stored.map(disclosure::reveal)
+                .map(object -> outline == null ? object : outline)
+                .orElseGet(Absent::new);
     }
 
     private Names names(ListObjects list) {
@@ -122,6 +129,11 @@ final class CatalogAnswers implements Channel.Handler {
     /** Whether the plan holds a value of a mapped secret, which can change with no new revision of this catalog. */
     boolean resolvedReferences() {
         return resolvedReferences;
+    }
+
+    /** Whether a secret has been opened for the request, or for an answer so far. */
+    boolean openedSecrets() {
+        return revealer.hasOpenedAny();
     }
 
     /** In the order of asking. */

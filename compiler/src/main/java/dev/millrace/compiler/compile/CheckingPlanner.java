@@ -33,11 +33,18 @@ import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Has a planner process make admission's checks. */
-public record CheckingPlanner(
-        Planner planner, BlobStore blobs, SecretSealer secrets, TopicDirectory topics, Planner ofTrials)
-        implements PlannerChecks {
+public final class CheckingPlanner implements PlannerChecks {
+    private final Planner planner;
+    private final BlobStore blobs;
+    private final SecretSealer secrets;
+    private final TopicDirectory topics;
+    private final RememberedDdl ofTrials = new RememberedDdl();
+
     public CheckingPlanner(Planner planner, BlobStore blobs, SecretSealer secrets, TopicDirectory topics) {
-        this(planner, blobs, secrets, topics, new RememberedDdl(planner));
+        this.planner = planner;
+        this.blobs = blobs;
+        this.secrets = secrets;
+        this.topics = topics;
     }
 
     @Override
@@ -67,7 +74,7 @@ public record CheckingPlanner(
     @Override
     public PlanningLook lookAt(LogState log, String environment) {
         return new TrialPlanning(
-                new StatementCompiler(ofTrials, blobs, secrets),
+                new StatementCompiler(planner, blobs, secrets, ofTrials),
                 catalogsIn(log),
                 new TopicLookups(topics).lookFrom(environment),
                 environment);

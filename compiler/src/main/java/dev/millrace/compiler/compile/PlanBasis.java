@@ -1,5 +1,6 @@
 package dev.millrace.compiler.compile;
 
+import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.commands.sealing.Revealer;
 import dev.millrace.commands.topic.KafkaCatalogs;
 import dev.millrace.compiler.topic.RecordedTopics;
@@ -8,15 +9,27 @@ import dev.millrace.compiler.topic.TopicView;
 import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.statement.Edition;
 import dev.millrace.projections.statement.Lifecycle;
+import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.statement.Run;
 import dev.millrace.schemas.statement.Statement;
+import java.util.Map;
 
 /**
  * All that a statement is planned against.
  *
  * @param targetCreated whether CREATE TABLE AS has its table already
+ * @param outlines stand for these views of the catalog
  */
-public record PlanBasis(Catalog catalog, KafkaCatalogs kafka, TopicView topics, boolean targetCreated) {
+public record PlanBasis(
+        Catalog catalog,
+        KafkaCatalogs kafka,
+        TopicView topics,
+        boolean targetCreated,
+        Map<ObjectRef, ViewOutline> outlines) {
+    public PlanBasis(Catalog catalog, KafkaCatalogs kafka, TopicView topics, boolean targetCreated) {
+        this(catalog, kafka, topics, targetCreated, Map.of());
+    }
+
     /** With the topics that the edition was first compiled with, or with {@code unrecorded} if it has yet to be. */
     static PlanBasis of(Statement statement, Edition edition, KafkaCatalogs kafka, TopicView unrecorded) {
         return new PlanBasis(
@@ -40,11 +53,11 @@ public record PlanBasis(Catalog catalog, KafkaCatalogs kafka, TopicView topics, 
     }
 
     public PlanBasis with(Catalog other) {
-        return new PlanBasis(other, kafka, topics, targetCreated);
+        return new PlanBasis(other, kafka, topics, targetCreated, outlines);
     }
 
     PlanBasis with(TopicView other) {
-        return new PlanBasis(catalog, kafka, other, targetCreated);
+        return new PlanBasis(catalog, kafka, other, targetCreated, outlines);
     }
 
     TopicAnswers topicAnswers(Revealer revealer) {

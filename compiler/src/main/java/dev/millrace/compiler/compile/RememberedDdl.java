@@ -3,8 +3,9 @@ package dev.millrace.compiler.compile;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.millrace.calls.Channel;
+import dev.millrace.calls.planner.ClientProperties;
+import dev.millrace.calls.planner.PlanStatement;
 import dev.millrace.calls.planner.PlannedChange;
-import dev.millrace.calls.planner.ResolveOptions;
 import dev.millrace.compiler.planner.Planner;
 import dev.millrace.schemas.Binary;
 import java.util.Collections;
@@ -15,28 +16,22 @@ import org.apache.avro.specific.SpecificRecord;
 
 /**
  * Spares the planner the DDL that it has planned before, as it has most of a project's. An answer is used again only if each
- * question that led to it gets the same reply.
+ * question that led to it gets the same reply. Nothing is kept of a plan that was told a secret or a login.
  */
-final class RememberedDdl implements Planner {
+final class RememberedDdl {
     private static final long MOST_BYTES = 32 << 20;
 
     private record Known(SpecificRecord answer, Map<SpecificRecord, SpecificRecord> told) {}
 
-    private final Planner planner;
-    private final Cache<SpecificRecord, Known> known = CacheBuilder.newBuilder()
+    private final Cache<PlanStatement, Known> known = CacheBuilder.newBuilder()
             .maximumWeight(MOST_BYTES)
-            .<SpecificRecord, Known>weigher(
+            .<PlanStatement, Known>weigher(
                     (request, plan) -> Stream.concat(Stream.of(request, plan.answer()), plan.told().values().stream())
                             .mapToInt(part -> Binary.encode(part).length)
                             .sum())
             .build();
 
-    RememberedDdl(Planner planner) {
-        this.planner = planner;
-    }
-
-    @Override
-    public SpecificRecord call(SpecificRecord request, Channel.Handler catalog) {
+    SpecificRecord plan(Planner planner, PlanStatement request, CatalogAnswers catalog) {
         Known earlier = known.getIfPresent(request);
         if (earlier != null && repliesAlike(earlier, catalog)) {
             return earlier.answer();
@@ -47,8 +42,9 @@ final class RememberedDdl implements Planner {
             told.put(question, reply);
             return reply;
         });
-        // The values of mapped secrets are not kept.
-        if (answer instanceof PlannedChange && told.keySet().stream().noneMatch(ResolveOptions.class::isInstance)) {
+        if (answer instanceof PlannedChange
+                && !catalog.openedSecrets()
+                && told.values().stream().noneMatch(ClientProperties.class::isInstance)) {
             known.put(request, new Known(answer, told));
         }
         return answer;

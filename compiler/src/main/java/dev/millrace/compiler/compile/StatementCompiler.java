@@ -44,6 +44,7 @@ public final class StatementCompiler {
     private final Planner planner;
     private final BlobStore blobs;
     private final SecretSealer secrets;
+    private final @Nullable RememberedDdl remembered;
     private final Cache<PlanStatement, Reusable> repeatable = CacheBuilder.newBuilder()
             .maximumWeight(CACHE_BYTES)
             .<PlanStatement, Reusable>weigher(
@@ -53,6 +54,11 @@ public final class StatementCompiler {
             CacheBuilder.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).build();
 
     public StatementCompiler(Planner planner, BlobStore blobs, SecretSealer secrets) {
+        this(planner, blobs, secrets, null);
+    }
+
+    StatementCompiler(Planner planner, BlobStore blobs, SecretSealer secrets, @Nullable RememberedDdl remembered) {
+        this.remembered = remembered;
         this.planner = planner;
         this.blobs = blobs;
         this.secrets = secrets;
@@ -102,7 +108,8 @@ public final class StatementCompiler {
                 return known.plan();
             }
             var answers = new CatalogAnswers(noted, blobs, revealer, revealer, spec.getSql());
-            SpecificRecord answer = answers.review(planner.call(request, answers));
+            SpecificRecord answer = answers.review(
+                    remembered == null ? planner.call(request, answers) : remembered.plan(planner, request, answers));
             var plan = new Plan(Scrubbing.scrub(answer, revealer), reads);
             if (plan.isRepeatable() && !answers.resolvedReferences()) {
                 repeatable.put(request, new Reusable(plan, answers.toldOfTopics()));

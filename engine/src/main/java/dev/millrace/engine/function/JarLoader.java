@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
+import java.sql.DriverManager;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -83,7 +84,8 @@ final class JarLoader extends URLClassLoader {
 
     @Override
     public void close() throws IOException {
-        if (getURLs().length > 0) {
+        // The JVM notes each class that user code has resolved through this loader.
+        if (findLoadedClass(DriverManager.class.getName()) != null) {
             JdbcDrivers.deregister(this);
         }
         super.close();

@@ -53,7 +53,7 @@ final class PlanningSession {
         functions = new StatementFunctions(client, code, dependencies);
         errorHandlings = new ErrorHandlings(settings);
         connectors = new Connectors(client, code, errorHandlings, TableStandIns.of(settings), aboutState == null);
-        var catalog = new EnvironmentCatalog(client, functions, dependencies, this::flink);
+        var catalog = new EnvironmentCatalog(client, functions, dependencies, this::flink, this::meetTopic);
 
         Configuration configuration = settings.toConfiguration();
         if (errorHandlings.ofFunctions().skips()) {
@@ -89,7 +89,7 @@ final class PlanningSession {
     }
 
     Ddl ddl() {
-        return new Ddl(client, functions, dependencies, flink, topics::withViewsQualified);
+        return new Ddl(client, functions, dependencies, flink, topics);
     }
 
     LetterInserts letterInserts() {
@@ -116,6 +116,10 @@ final class PlanningSession {
                 .setUdfJarUris(functions.jarUris())
                 .setConnectorJarUris(connectors.jarUris())
                 .build();
+    }
+
+    private void meetTopic() {
+        topics.meetTopic();
     }
 
     private PlanningEnvironment flink() {

@@ -3,6 +3,7 @@ package dev.millrace.engine.planner;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
 import dev.millrace.calls.planner.PlannedChange;
+import dev.millrace.engine.planner.catalog.Ddl;
 import dev.millrace.engine.planner.catalog.FunctionDdl;
 import dev.millrace.engine.planner.script.Sql;
 import dev.millrace.engine.planner.script.StatementScript;
@@ -102,14 +103,15 @@ record ScriptCompiler(PlanningSession session, boolean queriesOnly, boolean targ
         if (operation instanceof CreateTableASOperation create) {
             return new TableFromQuery(session, sql, create).plan(targetCreated);
         } else if (sql.statement().isDdl()) {
-            SpecificRecord request = session.topicDdl()
+            Ddl.Translation ddl = session.topicDdl()
                     .requestFor(operation)
-                    .orElseGet(() -> session.ddl().requestFor(sql, operation));
+                    .map(request -> new Ddl.Translation(request, null))
+                    .orElseGet(() -> session.ddl().translate(sql, operation));
             Traits traits = Traits.newBuilder()
                     .setSqlKind(SqlKinds.of(sql, operation))
                     .setExecution(Execution.CATALOG)
                     .build();
-            return new PlannedChange(session.compilation(traits), request, false);
+            return new PlannedChange(session.compilation(traits), ddl.request(), false, ddl.outline());
         } else if (operation instanceof QueryOperation query) {
             return new JobPlanner(session).query(query);
         } else if (operation instanceof ModifyOperation insert) {

@@ -43,7 +43,7 @@ record TableFromQuery(PlanningSession session, Sql sql, CreateTableASOperation o
             return change(null);
         }
         return checked(
-                session.ddl().requestFor(sql, create),
+                session.ddl().translate(sql, create).request(),
                 ContextResolvedTable.permanent(
                         name,
                         catalogs.getCatalogOrThrowException(name.getCatalogName()),
@@ -92,7 +92,7 @@ record TableFromQuery(PlanningSession session, Sql sql, CreateTableASOperation o
                 .setSqlKind(SQL_KIND)
                 .setExecution(Execution.CATALOG)
                 .build();
-        return new PlannedChange(session.compilation(traits), request, request != null);
+        return new PlannedChange(session.compilation(traits), request, request != null, null);
     }
 
     private List<String> resultKey() {

@@ -18,6 +18,7 @@ import dev.millrace.calls.planner.PlannedJob;
 import dev.millrace.calls.planner.Rejected;
 import dev.millrace.calls.planner.ResolveJar;
 import dev.millrace.calls.planner.ResolveOptions;
+import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.engine.function.FunctionInspector;
 import dev.millrace.engine.internals.PlannerStatics;
 import dev.millrace.schemas.ArtifactUri;
@@ -57,6 +58,7 @@ final class TestEnvironment {
 
     final List<SpecificRecord> calls = new ArrayList<>();
     final TestTopics topics = new TestTopics();
+    final Map<ObjectRef, ViewOutline> outlines = new HashMap<>();
     final Path folder;
 
     private final Map<ObjectRef, SpecificRecord> objects = new HashMap<>();
@@ -215,7 +217,9 @@ final class TestEnvironment {
         if (ofTopics.isPresent()) {
             return ofTopics.get();
         } else if (call instanceof GetObject get) {
-            return objects.getOrDefault(get.getObject(), new Absent());
+            return outlines.containsKey(get.getObject())
+                    ? outlines.get(get.getObject())
+                    : objects.getOrDefault(get.getObject(), new Absent());
         } else if (call instanceof ListObjects list) {
             return new Names(objects.keySet().stream()
                     .filter(ref ->

@@ -5,7 +5,9 @@ import static dev.millrace.schemas.catalog.ObjectKind.TABLE;
 import static dev.millrace.schemas.catalog.ObjectKind.VIEW;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
 
+import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.engine.planner.script.Sql;
+import dev.millrace.engine.planner.topic.TopicCatalogs;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Database;
@@ -18,9 +20,8 @@ import dev.millrace.schemas.request.PutTable;
 import dev.millrace.schemas.request.PutView;
 import dev.millrace.schemas.request.RenameObject;
 import dev.millrace.schemas.request.WriteMode;
-import java.util.List;
+import dev.millrace.sql.UnicodeLiterals;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.table.api.internal.TableEnvironmentInternal;
@@ -31,6 +32,7 @@ import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.operations.NopOperation;
 import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.ddl.AlterCatalogFunctionOperation;
 import org.apache.flink.table.operations.ddl.AlterDatabaseOperation;
 import org.apache.flink.table.operations.ddl.AlterTableChangeOperation;
@@ -53,16 +55,26 @@ public record Ddl(
         StatementFunctions functions,
         ResolvedObjects dependencies,
         TableEnvironmentInternal flink,
-        UnaryOperator<String> qualifyViews) {
-    /** Null where there is nothing to do. */
-    public @Nullable SpecificRecord requestFor(Sql sql, Operation operation) {
+        TopicCatalogs topics) {
+    /** The request is null where there is nothing to do, and only a view has an outline. */
+    public record Translation(
+            @Nullable SpecificRecord request, @Nullable ViewOutline outline) {}
+
+    public Translation translate(Sql sql, Operation operation) {
+        if (operation instanceof CreateViewOperation create) {
+            return putView(create.getViewIdentifier(), create.getCatalogView(), mode(sql, create.isIgnoreIfExists()));
+        } else if (operation instanceof AlterViewAsOperation alter) {
+            return putView(alter.getViewIdentifier(), alter.getNewView(), WriteMode.REPLACE);
+        }
+        return new Translation(requestFor(sql, operation), null);
+    }
+
+    private @Nullable SpecificRecord requestFor(Sql sql, Operation operation) {
         if (operation instanceof NopOperation) {
             return null;
         } else if (operation instanceof CreateTableOperation create) {
             return putTable(
                     create.getTableIdentifier(), create.getCatalogTable(), mode(sql, create.isIgnoreIfExists()));
-        } else if (operation instanceof CreateViewOperation create) {
-            return putView(create.getViewIdentifier(), create.getCatalogView(), mode(sql, create.isIgnoreIfExists()));
         } else if (operation instanceof CreateCatalogFunctionOperation create) {
             return new FunctionDdl(client, functions).create(create, mode(sql, create.isIgnoreIfExists()));
         } else if (operation instanceof CreateDatabaseOperation create) {
@@ -76,8 +88,6 @@ public record Ddl(
                     client.ref(TABLE, alter.getTableIdentifier()),
                     alter.getNewTableIdentifier(),
                     alter.ignoreIfTableNotExists());
-        } else if (operation instanceof AlterViewAsOperation alter) {
-            return putView(alter.getViewIdentifier(), alter.getNewView(), WriteMode.REPLACE);
         } else if (operation instanceof AlterViewRenameOperation alter) {
             return rename(client.ref(VIEW, alter.getViewIdentifier()), alter.getNewViewIdentifier(), false);
         } else if (operation instanceof AlterCatalogFunctionOperation alter) {
@@ -108,23 +118,28 @@ public record Ddl(
     }
 
     /** Compiling the text to be stored finds its dependencies, and proves that it can be read back. */
-    private PutView putView(ObjectIdentifier identifier, CatalogView declared, WriteMode mode) {
+    private Translation putView(ObjectIdentifier identifier, CatalogView declared, WriteMode mode) {
         ObjectRef name = client.ref(VIEW, identifier);
         ResolvedCatalogView view = flink.getCatalogManager().resolveCatalogView(declared);
-        String query = qualifyViews.apply(view.getExpandedQuery());
+        String query = UnicodeLiterals.escaped(topics.withViewsQualified(view.getExpandedQuery()));
         functions.noteCallsIn(query);
-        List<ObjectRef> used =
-                dependencies.trace(() -> flink.getParser().parse(query)).named();
+        ResolvedObjects.Traced<QueryOperation> compiled = dependencies.trace(
+                () -> (QueryOperation) flink.getParser().parse(query).get(0));
         View record = View.newBuilder()
                 .setDatabase(name.getDatabase())
                 .setName(name.getName())
                 .setColumns(TableRecords.columnsOf(view.getResolvedSchema()))
                 .setOriginalQuery(view.getOriginalQuery())
                 .setExpandedQuery(query)
-                .setDependencies(used)
+                .setDependencies(compiled.named())
                 .setComment(StringUtils.defaultIfEmpty(view.getComment(), null))
                 .build();
-        return new PutView(record, mode);
+        return new Translation(
+                new PutView(record, mode),
+                ViewOutlines.of(
+                        view.getResolvedSchema().getColumnNames(),
+                        compiled.value().getResolvedSchema(),
+                        topics.hasMetTopic()));
     }
 
     private static PutDatabase putDatabase(String name, CatalogDatabase database, WriteMode mode) {

@@ -4,7 +4,10 @@ import static dev.millrace.schemas.ObjectRefs.DEFAULT_DATABASE;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
+import static java.util.function.Predicate.not;
 
+import dev.millrace.calls.planner.Absent;
+import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.catalog.Database;
@@ -21,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.table.api.internal.TableEnvironmentInternal;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
@@ -41,19 +45,23 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     private final StatementFunctions functions;
     private final ResolvedObjects dependencies;
     private final Supplier<TableEnvironmentInternal> flink;
+    private final Runnable meetTopic;
     private final Map<ObjectRef, CatalogBaseTable> resolved = new HashMap<>();
     private final Set<ObjectRef> beingResolved = new HashSet<>();
 
+    /** @param meetTopic hears of the topics below a view that is not compiled */
     public EnvironmentCatalog(
             CatalogClient client,
             StatementFunctions functions,
             ResolvedObjects dependencies,
-            Supplier<TableEnvironmentInternal> flink) {
+            Supplier<TableEnvironmentInternal> flink,
+            Runnable meetTopic) {
         super(client.catalogName(), DEFAULT_DATABASE);
         this.client = client;
         this.functions = functions;
         this.dependencies = dependencies;
         this.flink = flink;
+        this.meetTopic = meetTopic;
     }
 
     @Override
@@ -117,7 +125,8 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     public Optional<CatalogBaseTable> view(ObjectPath path) {
         return storedView(path)
                 .map(view -> resolveOnce(
-                        ObjectRefs.view(path.getDatabaseName(), path.getObjectName()), () -> resolve(view)));
+                        ObjectRefs.view(path.getDatabaseName(), path.getObjectName()),
+                        () -> view instanceof ViewOutline outline ? resolve(outline) : resolve((View) view)));
     }
 
     @Override
@@ -170,6 +179,13 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
         return Views.resolve(view, flink.get().getParser(), flink.get().getCatalogManager());
     }
 
+    private CatalogBaseTable resolve(ViewOutline outline) {
+        if (outline.getReadsTopics()) {
+            meetTopic.run();
+        }
+        return ViewOutlines.resolve(outline);
+    }
+
     /** Throws {@link Refusal} unless it exists. */
     public void requireDatabase(String name) {
         if (!databaseExists(name)) {
@@ -188,7 +204,9 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
         return client.find(ObjectRefs.table(path.getDatabaseName(), path.getObjectName()), Table.class);
     }
 
-    private Optional<View> storedView(ObjectPath path) {
-        return client.find(ObjectRefs.view(path.getDatabaseName(), path.getObjectName()), View.class);
+    /** A View or its ViewOutline. */
+    private Optional<SpecificRecord> storedView(ObjectPath path) {
+        return client.find(ObjectRefs.view(path.getDatabaseName(), path.getObjectName()), SpecificRecord.class)
+                .filter(not(Absent.class::isInstance));
     }
 }

@@ -7,6 +7,7 @@ import dev.millrace.schemas.catalog.ObjectRef;
 import dev.millrace.schemas.catalog.PrimaryKey;
 import dev.millrace.schemas.catalog.Table;
 import dev.millrace.schemas.catalog.Watermark;
+import dev.millrace.sql.UnicodeLiterals;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -94,7 +95,8 @@ public final class TableRecords {
         schema.getWatermarkSpecs()
                 .forEach(watermark -> record.setWatermark(new Watermark(
                         watermark.getRowtimeAttribute(),
-                        watermark.getWatermarkExpression().asSerializableString())));
+                        UnicodeLiterals.escaped(
+                                watermark.getWatermarkExpression().asSerializableString()))));
         schema.getPrimaryKey().ifPresent(key -> record.setPrimaryKey(new PrimaryKey(key.getName(), key.getColumns())));
         table.getDistribution()
                 .ifPresent(buckets -> record.setDistribution(new Distribution(
@@ -116,7 +118,7 @@ public final class TableRecords {
                 .setComment(column.getComment().orElse(null));
         if (column instanceof ComputedColumn computed) {
             record.setKind(ColumnKind.COMPUTED)
-                    .setSource(computed.getExpression().asSerializableString());
+                    .setSource(UnicodeLiterals.escaped(computed.getExpression().asSerializableString()));
         } else if (column instanceof MetadataColumn metadata) {
             record.setKind(metadata.isVirtual() ? ColumnKind.VIRTUAL_METADATA : ColumnKind.METADATA)
                     .setSource(metadata.getMetadataKey().orElse(null));
@@ -125,7 +127,7 @@ public final class TableRecords {
     }
 
     /** A type that SQL cannot spell comes of an expression or a query, and is derived from that again. */
-    private static String spell(LogicalType type) {
+    static String spell(LogicalType type) {
         try {
             return type.asSerializableString();
         } catch (TableException e) {

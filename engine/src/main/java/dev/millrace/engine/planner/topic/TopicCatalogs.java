@@ -43,6 +43,7 @@ public final class TopicCatalogs {
     private final Set<ObjectIdentifier> viewAliases = new HashSet<>();
     private final Set<ObjectRef> written = new LinkedHashSet<>();
     private boolean addsWatermark;
+    private boolean metTopic;
 
     public TopicCatalogs(
             CatalogClient client,
@@ -105,15 +106,15 @@ public final class TopicCatalogs {
     /** Flink knows no column that only {@code *} leaves out, so a statement that meets a topic is parsed under another rule. */
     public Operation parse(Sql sql) {
         addsWatermark = sql.startsWith("ALTER TABLE") && sql.mentions("ADD") && sql.mentions("WATERMARK");
-        if (used.isEmpty() && sql.selectsAll()) {
+        if (!metTopic && sql.selectsAll()) {
             try {
                 Operation operation = flink.getParser().parse(sql.text()).get(0);
-                if (used.isEmpty()) {
+                if (!metTopic) {
                     return operation;
                 }
             } catch (RuntimeException e) {
                 // The column too many may be the very cause.
-                if (used.isEmpty()) {
+                if (!metTopic) {
                     throw e;
                 }
             }
@@ -143,12 +144,20 @@ public final class TopicCatalogs {
 
     void noteUse(TopicSnapshot topic) {
         dependencies.add(topic.getTopic());
-        if (used.add(topic)
-                && flink.getConfig()
-                        .getOptional(TABLE_COLUMN_EXPANSION_STRATEGY)
-                        .isEmpty()) {
+        used.add(topic);
+        meetTopic();
+    }
+
+    /** From now on, {@code *} leaves out the columns that it leaves out of a topic. */
+    public void meetTopic() {
+        metTopic = true;
+        if (flink.getConfig().getOptional(TABLE_COLUMN_EXPANSION_STRATEGY).isEmpty()) {
             flink.getConfig().set(TABLE_COLUMN_EXPANSION_STRATEGY, List.of(ColumnExpansionStrategy.values()));
         }
+    }
+
+    public boolean hasMetTopic() {
+        return metTopic;
     }
 
     Optional<CatalogBaseTable> viewKnownAs(ObjectIdentifier alias) {
