@@ -14,8 +14,12 @@ enum Entrant {
     TUNED("Flink, tuned");
 
     private static final Map<String, String> TUNED_SOURCE = Map.of(
-            "properties.max.poll.records", "5000",
-            "properties.receive.buffer.bytes", "1048576");
+            "properties.max.poll.records",
+            "20000",
+            "properties.max.partition.fetch.bytes",
+            "4194304",
+            "properties.receive.buffer.bytes",
+            "-1");
 
     private static final Map<String, String> TUNED_SINK = Map.of(
             "properties.batch.size", "524288",

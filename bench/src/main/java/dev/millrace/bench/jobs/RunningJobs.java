@@ -27,6 +27,8 @@ public final class RunningJobs {
     /** A warm-up job reads this fraction of the records. */
     private static final int WARM_UP_DIVISOR = 5;
 
+    private static final int FEWEST_WARM_UP_JOBS = 10;
+
     private final List<JobTimer> timers;
     private final int narrowRecords;
     private final Random order = new Random(1);
@@ -76,7 +78,7 @@ public final class RunningJobs {
 
     /** Every job runs before any is timed, so that the first finds the JIT as far on as the last does. */
     private void warmUp(List<KafkaJob> jobs) throws Exception {
-        for (int done = 0; done < Math.max(jobs.size(), WARM_UP_DIVISOR); done++) {
+        for (int done = 0; done < Math.max(jobs.size(), FEWEST_WARM_UP_JOBS); done++) {
             KafkaJob job = jobs.get(done % jobs.size());
             Measurements.progress("warming up with " + job.name());
             int records = job.records(narrowRecords / WARM_UP_DIVISOR);
