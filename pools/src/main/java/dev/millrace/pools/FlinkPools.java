@@ -18,7 +18,7 @@ import dev.millrace.pools.logs.StatementLogs;
 import dev.millrace.pools.process.Engine;
 import dev.millrace.pools.results.ResultServer;
 import dev.millrace.pools.session.SessionPools;
-import dev.millrace.pools.status.PoolObserver;
+import dev.millrace.pools.status.Destinations;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -31,7 +31,7 @@ public final class FlinkPools implements AutoCloseable {
 
     private final SessionPools sessions;
     private volatile Optional<KubernetesPools> kubernetes = Optional.empty();
-    private volatile PoolObserver observer = new PoolObserver(Optional.empty());
+    private volatile Optional<Destinations> destinations = Optional.empty();
 
     public FlinkPools(Engine engine, PoolSettings settings, ResultServer results, StatementLogs logs) {
         this.processes = new PoolProcesses(engine, logs);
@@ -42,7 +42,7 @@ public final class FlinkPools implements AutoCloseable {
     /** From now on, keeps the clusters that the log needs there. */
     public void useKubernetes(Kubernetes cluster, ClusterNeeds needs) {
         var pools = new KubernetesPools(cluster, needs, sessions);
-        observer = new PoolObserver(Optional.of(cluster));
+        destinations = Optional.of(new Destinations(cluster, pools));
         kubernetes = Optional.of(pools);
         pools.start();
     }
@@ -67,8 +67,7 @@ public final class FlinkPools implements AutoCloseable {
 
     /** Why a job that is sent to that cluster on Kubernetes now would not start. Empty if nothing is known against it. */
     public CompletableFuture<Optional<String>> obstacleAt(Blueprint blueprint) {
-        Optional<String> notReady = kubernetes.orElseThrow().whyNotReady(blueprint);
-        return notReady.isPresent() ? CompletableFuture.completedFuture(notReady) : observer.troubleAt(blueprint);
+        return destinations.orElseThrow().obstacleAt(blueprint);
     }
 
     /** The listener hears, and must not block, whenever observing a watched job may give a new answer. */

@@ -3,6 +3,7 @@ package dev.millrace.app.pools;
 import static dev.millrace.app.pools.PoolRig.answer;
 
 import dev.millrace.app.harness.Http;
+import dev.millrace.app.harness.Wait;
 import dev.millrace.app.kubernetes.TestKubernetes;
 import dev.millrace.commands.sealing.KeyFile;
 import dev.millrace.commands.sealing.SecretSealer;
@@ -21,9 +22,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +37,7 @@ class KubernetesPoolIT implements PoolContract, ClusterNeeds {
     private PoolRig rig;
     private TestKubernetes kubernetes;
     private KubernetesApi api;
+    private volatile List<Blueprint> alsoNeeded = List.of();
 
     @BeforeAll
     void start(@TempDir Path folder) throws IOException {
@@ -53,6 +57,22 @@ class KubernetesPoolIT implements PoolContract, ClusterNeeds {
         rig.close();
         kubernetes.close();
         api.close();
+    }
+
+    @Test
+    void aClusterIsNoPlaceToMoveToUnlessItCanReadItsCheckpointDirectory() {
+        Blueprint sound = PoolRig.blueprintOf(pool()).orElseThrow();
+        String spec = pool().getClusterSpec().replace("file:", "lacking-its-plugin:");
+        Blueprint flawed = PoolRig.blueprintOf(new ComputePoolSpec(PoolType.SHARED, false, spec))
+                .orElseThrow();
+
+        Wait.until("no obstacle", () -> answer(rig.pools.obstacleAt(sound)), Optional::isEmpty);
+        alsoNeeded = List.of(flawed);
+        Wait.until(
+                "the obstacle",
+                () -> answer(rig.pools.obstacleAt(flawed)).orElseThrow(),
+                obstacle -> obstacle.contains("its checkpoint directory cannot be read"));
+        alsoNeeded = List.of();
     }
 
     @Override
@@ -78,6 +98,7 @@ class KubernetesPoolIT implements PoolContract, ClusterNeeds {
     @Override
     public Optional<SiteNeeds> at(Site site) {
         List<Blueprint> shared = PoolRig.blueprintOf(pool()).stream().toList();
-        return Optional.of(new SiteNeeds(shared, List.of(), shared));
+        return Optional.of(new SiteNeeds(
+                Stream.concat(shared.stream(), alsoNeeded.stream()).toList(), List.of(), shared));
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.calls.Threads;
 import dev.millrace.pools.cluster.Blueprint;
 import dev.millrace.pools.cluster.Cluster;
 import dev.millrace.pools.cluster.Fence;
+import dev.millrace.pools.cluster.JobRef;
 import dev.millrace.pools.cluster.PoolDefinition;
 import dev.millrace.pools.cluster.PoolKind;
 import dev.millrace.pools.cluster.Site;
@@ -15,6 +16,7 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -62,6 +64,17 @@ public final class KubernetesPools implements PoolKind, AutoCloseable {
         return inventoryOf(blueprint.site()).presenceOf(blueprint).isReady()
                 ? Optional.empty()
                 : Optional.of(new ClusterRoute(blueprint, this).whyNotReady());
+    }
+
+    /** Has the cluster look for the state of a job that does not exist. Empty if it could. */
+    public CompletableFuture<Optional<String>> whyStateIsUnreadable(Blueprint blueprint) {
+        var nobody = new JobRef(blueprint.site().environment(), "nobody", 1);
+        return new ClusterRoute(blueprint, this)
+                .ifReady(cluster -> cluster.state().newestState(nobody))
+                .map(look -> look.handle((found, failure) -> Optional.ofNullable(failure)
+                        .map(thrown -> thrown instanceof CompletionException ? thrown.getCause() : thrown)
+                        .map(cause -> manifestOf(blueprint).scrub(String.valueOf(cause.getMessage())))))
+                .orElseGet(() -> CompletableFuture.completedFuture(Optional.of("It is no longer ready.")));
     }
 
     /** Leaves all clusters as they are. */

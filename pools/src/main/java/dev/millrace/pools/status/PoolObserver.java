@@ -56,14 +56,7 @@ public final class PoolObserver {
                 wanted.adding(lack + ", so the pool's jobs run on Millrace's own machine and its image is not used."));
     }
 
-    /** Why the blueprint's own cluster does not answer as the Flink that jobs need. Empty if it does. */
-    public CompletableFuture<Optional<String>> troubleAt(Blueprint blueprint) {
-        return observe(PoolType.SHARED, blueprint)
-                .thenApply(status ->
-                        status.phase() == PoolPhase.RUNNING ? Optional.empty() : Optional.of(status.message()));
-    }
-
-    private CompletableFuture<PoolStatus> observe(PoolType type, Blueprint blueprint) {
+    CompletableFuture<PoolStatus> observe(PoolType type, Blueprint blueprint) {
         return ask(
                 blueprint,
                 "Kubernetes or the pool's cluster",
