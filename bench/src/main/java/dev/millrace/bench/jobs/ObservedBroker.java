@@ -48,6 +48,8 @@ final class ObservedBroker implements AutoCloseable {
                         String.valueOf(Long.MAX_VALUE),
                         "log.retention.ms",
                         "-1",
+                        "metrics.jmx.exclude",
+                        "",
                         "auto.create.topics.enable",
                         "false",
                         // Output that is gone soon is never written to the disk during another job.
