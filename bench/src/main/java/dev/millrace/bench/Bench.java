@@ -3,6 +3,7 @@ package dev.millrace.bench;
 import dev.millrace.bench.alone.CatalogCommands;
 import dev.millrace.bench.alone.Changes;
 import dev.millrace.bench.alone.DirectCommands;
+import dev.millrace.bench.alone.Growth;
 import dev.millrace.bench.alone.Idle;
 import dev.millrace.bench.alone.LargeState;
 import dev.millrace.bench.alone.LargeUpload;
@@ -39,7 +40,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "CASE",
             description =
-                    "Any of: ${COMPLETION-CANDIDATES}. Default: all but scale, topics, measuring, changes, large-state and soak.")
+                    "Any of: ${COMPLETION-CANDIDATES}. Default: all but scale, topics, measuring, changes, large-state, growth and soak.")
     List<Case> chosen = new ArrayList<>();
 
     @Option(names = "--warm-limit", description = "The cap on the first warm-up. Default: PT6M.")
@@ -122,6 +123,7 @@ public final class Bench implements Callable<Integer> {
             case MEASURING -> MeasuringCost.measure(workspace, effort, report, baseline);
             case CHANGES -> Changes.measure(workspace, effort, report);
             case LARGE_STATE -> LargeState.measure(workspace, effort, report);
+            case GROWTH -> Growth.measure(workspace, effort, report);
             case SOAK -> Soak.measure(workspace, effort, report);
         }
     }

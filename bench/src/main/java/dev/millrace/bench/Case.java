@@ -25,6 +25,7 @@ enum Case {
     MEASURING,
     CHANGES,
     LARGE_STATE,
+    GROWTH,
     SOAK;
 
     /** These come first and share one warm set of contenders. The others have the machine to themselves. */

@@ -47,7 +47,15 @@ final class Features {
             List.of("history"));
 
     /** A running server, and the environment that holds its data. */
-    record Site(Millrace server, Environment environment) {}
+    record Site(Millrace server, Environment environment) {
+        /** As a client of that environment. */
+        void run(List<String> command) throws Exception {
+            List<String> words = new ArrayList<>(command);
+            words.add("--url=" + server.client().http().server());
+            words.add("--env=" + environment.client().name());
+            Workspace.runMillrace(words);
+        }
+    }
 
     @FunctionalInterface
     private interface Use {
@@ -80,12 +88,12 @@ final class Features {
             time(sql, 5, site -> site.environment().execute(sql));
         }
         for (List<String> command : COMMANDS) {
-            time("millrace " + String.join(" ", command), 3, site -> asClient(site, command));
+            time("millrace " + String.join(" ", command), 3, site -> site.run(command));
         }
         time(
                 "millrace deploy, with nothing to change",
                 3,
-                site -> asClient(site, List.of("deploy", jar.toString(), "--artifact", "tool.jar")));
+                site -> site.run(List.of("deploy", jar.toString(), "--artifact", "tool.jar")));
         time(
                 "millrace backup",
                 1,
@@ -110,12 +118,5 @@ final class Features {
             cells.add(Unit.number(each.percentile(50)) + " ms");
         }
         report.row(HEADER, cells);
-    }
-
-    private static void asClient(Site site, List<String> command) throws Exception {
-        List<String> words = new ArrayList<>(command);
-        words.add("--url=" + site.server().client().http().server());
-        words.add("--env=" + site.environment().client().name());
-        Workspace.runMillrace(words);
     }
 }

@@ -44,7 +44,7 @@ final class PastStatements {
                         event.setUid(uid);
                         event.setPosition(++position);
                         if (event.getChange() instanceof StatementSubmitted submitted) {
-                            submitted.setName("past-" + copy);
+                            submitted.setName("past-" + uid);
                         }
                         var unused = producer.send(new ProducerRecord<>(
                                 topics.statementEvents(),

@@ -1,6 +1,7 @@
 package dev.millrace.cli.resource;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.millrace.cli.Client;
 import dev.millrace.cli.CommandFailure;
 import dev.millrace.cli.Input;
@@ -51,11 +52,16 @@ import picocli.CommandLine.Parameters;
 public final class StatementCommand {
     private static final int SQL_WIDTH = 50;
 
+    /** All that the list's columns show. Whole statements would be most of the time that a long history takes. */
+    private static final String LISTED_FIELDS = "metadata.name,metadata.creationTimestamp,spec.statement,status.phase,"
+            + "status.outdatedFunctions,status.outdatedTables,status.outdatedViews";
+
     @Command(description = "List them.")
     void list(@Mixin Client client, @Mixin Selection selection) {
         Output output = client.output();
         output.list(
-                selection.from(client.environment().listStatements()),
+                selection.from(
+                        client.environment().listStatements().with("fields", output.isJson() ? null : LISTED_FIELDS)),
                 ListColumn.NAME,
                 ListColumn.of("PHASE", statement -> statement.status().phase()),
                 ListColumn.of(
@@ -68,7 +74,7 @@ public final class StatementCommand {
                 ListColumn.of("SQL", statement -> {
                     String sql = statement.spec().statement();
                     return output.isForPeople()
-                            ? Ascii.truncate(sql.strip().replaceAll("\\s+", " "), SQL_WIDTH, "...")
+                            ? Ascii.truncate(CharMatcher.whitespace().trimAndCollapseFrom(sql, ' '), SQL_WIDTH, "...")
                             : sql;
                 }));
     }

@@ -68,7 +68,8 @@ record RunCompilation(KafkaCatalogs kafka, LiveTopics live, StatementCompiler co
     Planned planAgain(Run run) {
         var ran = new StateWriter(statement, run);
         StateHandover handover = handover(ran.spec(), PlanBasis.of(statement, Edition.of(run), kafka, live));
-        Plan plan = persistently(TRIES_AFTER_A_SUCCESS, () -> handover.plan(ran.operatorUids(), List.of()));
+        Plan plan = persistently(
+                TRIES_AFTER_A_SUCCESS, () -> handover.plan(ran.operatorUids(), List.of(), run.getCompilation()));
         return plan.answer() instanceof PlannedJob job ? new Planned.Job(job) : refused(plan);
     }
 
@@ -109,7 +110,7 @@ record RunCompilation(KafkaCatalogs kafka, LiveTopics live, StatementCompiler co
         StateHandover handover = handover(spec(), basis);
         Compilation recorded = Lifecycle.currentRun(statement).getCompilation();
         if (recorded != null) {
-            return handover.plan(recorded.getOperatorUids(), recorded.getDroppedState());
+            return handover.plan(recorded.getOperatorUids(), recorded.getDroppedState(), recorded);
         }
         return writer.map(saved -> handover.planAfter(saved, order().getAllowNonRestoredState()))
                 .orElseGet(() -> compiler.plan(spec(), basis));

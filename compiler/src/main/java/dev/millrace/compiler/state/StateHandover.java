@@ -15,11 +15,13 @@ import dev.millrace.projections.catalog.Catalog;
 import dev.millrace.projections.catalog.History;
 import dev.millrace.projections.statement.Edition;
 import dev.millrace.projections.statement.PinnedCatalog;
+import dev.millrace.schemas.ListPlanning;
 import dev.millrace.schemas.catalog.ObjectKind;
 import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.StateMisfit;
 import dev.millrace.schemas.statement.StatementSpec;
 import dev.millrace.secrets.Masker;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Plans an insert so that it gets only the saved state that means the same to it. */
 public record StateHandover(StatementCompiler compiler, StatementSpec spec, PlanBasis basis) {
@@ -34,16 +37,17 @@ public record StateHandover(StatementCompiler compiler, StatementSpec spec, Plan
 
     /** Rejected, saying what differs, if some state does not fit and {@code mayDrop} is false. */
     public Plan planAfter(StateWriter writer, boolean mayDrop) {
+        Compilation earlier = writer.run().getCompilation();
         if (hasSameText(writer) && writer.revision() == basis.catalog().revision() && hasSameTopics(writer)) {
-            return plan(writer.operatorUids(), List.of());
+            return plan(writer.operatorUids(), List.of(), earlier);
         }
         SpecificRecord answer = compare(writer);
         if (answer instanceof StateFit fit) {
             return fit.getDifferences().isEmpty() || mayDrop
-                    ? plan(fit.getOperatorUids(), fit.getDropped())
+                    ? plan(fit.getOperatorUids(), fit.getDropped(), earlier)
                     : misfit(fit, writer);
         }
-        Plan plan = plan(writer.operatorUids(), List.of());
+        Plan plan = plan(writer.operatorUids(), List.of(), earlier);
         return answer instanceof Rejected why && plan.answer() instanceof PlannedJob
                 ? rejected(
                         new Rejected(
@@ -54,9 +58,9 @@ public record StateHandover(StatementCompiler compiler, StatementSpec spec, Plan
                 : plan;
     }
 
-    /** For a run whose uids have been settled. */
-    public Plan plan(Map<String, String> operatorUids, List<String> dropped) {
-        Plan plan = compiler.plan(spec, basis, new UseUids(operatorUids));
+    /** For a run whose uids have been settled. {@code earlier} is its own compilation, or that of the run whose state it takes. */
+    public Plan plan(Map<String, String> operatorUids, List<String> dropped, @Nullable Compilation earlier) {
+        Plan plan = compiler.plan(withListsOf(earlier, spec), basis, new UseUids(operatorUids));
         if (!(plan.answer() instanceof PlannedJob job) || (operatorUids.isEmpty() && dropped.isEmpty())) {
             return plan;
         }
@@ -71,14 +75,28 @@ public record StateHandover(StatementCompiler compiler, StatementSpec spec, Plan
         // Without its JAR the old plan cannot be made again, so the present functions stand in for it.
         boolean standsIn = ranPurgedCode(writer) && differsOnlyInFunctions(writer);
         PlanBasis then = PlanBasis.ofRun(writer.statement(), writer.run(), basis.kafka());
+        Compilation earlier = writer.run().getCompilation();
         SpecificRecord saved = compiler.plan(
-                        writer.spec(),
+                        withListsOf(earlier, writer.spec()),
                         standsIn ? then.with(basis.catalog()) : then,
                         new DescribeState(writer.operatorUids(), standsIn))
                 .answer();
         return saved instanceof StateLayout layout
-                ? compiler.plan(spec, basis, new CompareState(layout)).answer()
+                ? compiler.plan(withListsOf(earlier, spec), basis, new CompareState(layout))
+                        .answer()
                 : saved;
+    }
+
+    /** Flink draws conclusions from a list that it plans itself, and these can shape the state. */
+    private static StatementSpec withListsOf(@Nullable Compilation earlier, StatementSpec spec) {
+        if (earlier == null || earlier.getShortensLists()) {
+            return spec;
+        }
+        Map<String, String> configuration = new HashMap<>(spec.getFlinkConfiguration());
+        configuration.putIfAbsent(ListPlanning.KEY, String.valueOf(ListPlanning.NEVER));
+        return StatementSpec.newBuilder(spec)
+                .setFlinkConfiguration(configuration)
+                .build();
     }
 
     private boolean hasSameText(StateWriter writer) {

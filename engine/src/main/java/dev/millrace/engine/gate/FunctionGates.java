@@ -15,6 +15,7 @@ import dev.millrace.engine.task.FunctionCalls;
 import dev.millrace.engine.task.FunctionLabel;
 import dev.millrace.engine.task.RowSkipper;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,9 @@ public final class FunctionGates {
 
     private void addTo(GeneratedCode generated, StreamNode operator) {
         Map<String, GateClass> byField = new LinkedHashMap<>();
+        // Each call assigns its function's field anew, and these two take a look at the whole operator.
+        Map<String, Optional<FunctionLabel>> labels = new HashMap<>();
+        Map<String, Copies> copies = new HashMap<>();
         Map<FunctionField, String> gated = new LinkedHashMap<>();
         RowSkipper skipper = new RowSkipper(handling, subjectOf(operator));
         List<FunctionField> skipped = new ArrayList<>();
@@ -84,7 +88,8 @@ public final class FunctionGates {
                         field,
                         byField.computeIfAbsent(field.name(), name -> newGate(function, generated, field))
                                 .name());
-                Optional<FunctionLabel> label = functions.labelOf(function, operator.getOperatorDescription());
+                Optional<FunctionLabel> label = labels.computeIfAbsent(
+                        field.name(), name -> functions.labelOf(function, operator.getOperatorDescription()));
                 boolean skips = handling.skips()
                         && label.isPresent()
                         && SkippingRules.skips(function, label.get(), generated, operator);
@@ -94,7 +99,10 @@ public final class FunctionGates {
                 generated.references()[field.reference()] = new FunctionCalls(
                         function,
                         label.orElseGet(() -> FunctionLabel.ofClass(function.getClass())),
-                        new Copies(generated.rawSerializers(), generated.neverInAColumn(code.loader())),
+                        copies.computeIfAbsent(
+                                field.name(),
+                                name -> new Copies(
+                                        generated.rawSerializers(), generated.neverInAColumn(code.loader()))),
                         skips ? skipper : null);
             }
         }

@@ -28,6 +28,8 @@ import org.apache.flink.table.runtime.generated.GeneratedClass;
 public record GeneratedCode(GeneratedClass<?> generated) {
     private static final Pattern FUNCTION_FIELD =
             Pattern.compile("(function_\\S+) = \\(\\(\\((\\S+)\\) references\\[(\\d+)]\\)\\);");
+    private static final Pattern FIELD_OR_ASSIGNMENT =
+            Pattern.compile("transient \\S+ function_[^\\s;]+;|" + FUNCTION_FIELD.pattern());
     private static final Pattern RESULT_CLASS =
             Pattern.compile("externalResult\\$\\d+ = \\(([^\\s()\\[]+\\.[^\\s()\\[]+)\\)");
 
@@ -44,8 +46,12 @@ public record GeneratedCode(GeneratedClass<?> generated) {
     }
 
     public List<FunctionField> functionFields() {
+        return functionFieldsIn(generated.getCode());
+    }
+
+    private static List<FunctionField> functionFieldsIn(String code) {
         return FUNCTION_FIELD
-                .matcher(generated.getCode())
+                .matcher(code)
                 .results()
                 .map(match -> new FunctionField(
                         match.group(), match.group(1), match.group(2), Integer.parseInt(match.group(3))))
@@ -70,8 +76,7 @@ public record GeneratedCode(GeneratedClass<?> generated) {
         // Flink keeps a second text, which it has split to fit the JVM's limits.
         String split = PrivateField.GENERATED_SPLIT_CODE.of(generated);
         // Where a class has very many fields, splitting has gathered them into arrays.
-        boolean hasItsFields =
-                gates.keySet().stream().map(FunctionField::assignment).allMatch(split::contains);
+        boolean hasItsFields = Set.copyOf(functionFieldsIn(split)).containsAll(gates.keySet());
         String splitCode = hasItsFields
                 ? rerouted(split, gates)
                 : JavaCodeSplitter.split(
@@ -107,18 +112,19 @@ public record GeneratedCode(GeneratedClass<?> generated) {
     }
 
     private static String rerouted(String code, Map<FunctionField, String> gates) {
-        String text = code;
-        for (var gated : gates.entrySet()) {
-            FunctionField field = gated.getKey();
-            String gate = gated.getValue();
-            text = text.replace(
-                            "transient %s %s;".formatted(field.type(), field.name()),
-                            "transient %s %s;".formatted(gate, field.name()))
-                    .replace(
-                            field.assignment(),
-                            "%s = new %s(references[%d]);".formatted(field.name(), gate, field.reference()));
-        }
-        return text;
+        Map<String, String> changes = new HashMap<>();
+        gates.forEach((field, gate) -> {
+            changes.put(
+                    "transient %s %s;".formatted(field.type(), field.name()),
+                    "transient %s %s;".formatted(gate, field.name()));
+            changes.put(
+                    field.assignment(),
+                    "%s = new %s(references[%d]);".formatted(field.name(), gate, field.reference()));
+        });
+        // In one pass, since both the code and the changes grow with the number of calls.
+        return FIELD_OR_ASSIGNMENT
+                .matcher(code)
+                .replaceAll(match -> Matcher.quoteReplacement(changes.getOrDefault(match.group(), match.group())));
     }
 
     /** Those that RAW types declare in place of Kryo, by the class that each copies. */

@@ -9,6 +9,10 @@ import org.apache.flink.table.planner.loader.PlannerModule;
 
 /** Reaches Flink's planner and Calcite, which hide behind a class loader of their own. */
 public final class PlannerClasses {
+    static {
+        PlannerShortcuts.install();
+    }
+
     private PlannerClasses() {}
 
     /** Where Calcite's parser or validator found a mistake, if the exception is of either. */
@@ -28,9 +32,13 @@ public final class PlannerClasses {
         return new TextPosition((Integer) call(holder, line), (Integer) call(holder, column));
     }
 
+    /** The only way to the planner, so that none of its classes is loaded before the shortcuts are in. */
+    static PlannerModule module() {
+        return PlannerModule.getInstance();
+    }
+
     static Class<?> named(String name) {
-        return Failable.call(
-                () -> Class.forName(name, true, PlannerModule.getInstance().getSubmoduleClassLoader()));
+        return Failable.call(() -> Class.forName(name, true, module().getSubmoduleClassLoader()));
     }
 
     static Object staticField(String className, String field) {
@@ -43,6 +51,10 @@ public final class PlannerClasses {
 
     static Object field(Object holder, String field) {
         return Failable.call(() -> FieldUtils.readField(holder, field));
+    }
+
+    static Object callStatic(String className, String method, Object... arguments) {
+        return Failable.call(() -> MethodUtils.invokeStaticMethod(named(className), method, arguments));
     }
 
     /** Calls a public method, also on an object whose class is not public. */

@@ -20,15 +20,14 @@ import org.apache.flink.table.delegation.StreamExecutorFactory;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.module.ModuleManager;
 import org.apache.flink.table.operations.ModifyOperation;
-import org.apache.flink.table.planner.loader.PlannerModule;
 import org.apache.flink.table.resource.ResourceManager;
 import org.apache.flink.util.MutableURLClassLoader;
 
 /** A table environment put together from our parts, without the class path scans that Flink's own factory makes. */
 public final class PlanningEnvironment extends TableEnvironmentImpl {
-    private static final PlannerFactory PLANNERS = PlannerModule.getInstance().loadPlannerFactory();
+    private static final PlannerFactory PLANNERS = PlannerClasses.module().loadPlannerFactory();
     private static final StreamExecutorFactory EXECUTORS =
-            (StreamExecutorFactory) PlannerModule.getInstance().loadExecutorFactory();
+            (StreamExecutorFactory) PlannerClasses.module().loadExecutorFactory();
 
     private PlanningEnvironment(
             PlannerFactory.Context parts, ResourceManager resources, Planner planner, boolean streaming) {

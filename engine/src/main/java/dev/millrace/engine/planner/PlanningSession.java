@@ -3,6 +3,7 @@ package dev.millrace.engine.planner;
 import dev.millrace.calls.planner.ArtifactFile;
 import dev.millrace.engine.function.UserCode;
 import dev.millrace.engine.internals.CatalogManagers;
+import dev.millrace.engine.internals.LongLists;
 import dev.millrace.engine.internals.OperatorNames;
 import dev.millrace.engine.internals.PlanningEnvironment;
 import dev.millrace.engine.planner.cases.TableStandIns;
@@ -115,6 +116,7 @@ final class PlanningSession {
                 .setWrittenTopics(topics.written())
                 .setUdfJarUris(functions.jarUris())
                 .setConnectorJarUris(connectors.jarUris())
+                .setShortensLists(LongLists.areShortened(flink.getConfig()))
                 .build();
     }
 

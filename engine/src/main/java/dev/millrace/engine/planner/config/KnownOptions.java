@@ -3,6 +3,7 @@ package dev.millrace.engine.planner.config;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import dev.millrace.engine.internals.LongLists;
 import dev.millrace.engine.kafka.KafkaSources;
 import dev.millrace.engine.kafka.TransactionalSink;
 import dev.millrace.engine.letters.ErrorHandling;
@@ -65,6 +66,7 @@ final class KnownOptions {
                             ErrorHandling.TARGET,
                             ErrorHandling.MARGIN,
                             KafkaSources.SKIP_MISSING_ROWS,
+                            LongLists.LEAST_SIZE.key(),
                             TransactionalSink.ACCEPT_LOST_COMMITS))
             .flatMap(keys -> keys)
             .collect(Collectors.toUnmodifiableSet());
