@@ -30,6 +30,7 @@ final class LogTopics {
     static final int MAX_BATCH_BYTES = 2 * Wire.MAX_RECORD_BYTES;
 
     private static final int REPLICAS = 3;
+    private static final int CREATE_ATTEMPTS = 20;
     private static final int DESCRIBE_ATTEMPTS = 50;
     private static final Duration COMMAND_RETENTION = Duration.ofDays(3);
 
@@ -61,7 +62,7 @@ final class LogTopics {
         int partitions = partitions(admin, settings, existing);
         Map<String, Map<String, String>> missing = new HashMap<>(wanted);
         missing.keySet().removeAll(existing);
-        create(admin, missing, name -> name.equals(topics.manifest()) ? 1 : partitions);
+        createOnceUnfenced(admin, missing, name -> name.equals(topics.manifest()) ? 1 : partitions);
         describeOnceKnown(admin, List.copyOf(missing.keySet()));
         return partitions;
     }
@@ -162,6 +163,22 @@ final class LogTopics {
     private static CreateTopicsResult tryOut(Admin admin, String newTopic, int replicas) {
         return admin.createTopics(
                 List.of(new NewTopic(newTopic, 1, (short) replicas)), new CreateTopicsOptions().validateOnly(true));
+    }
+
+    /** A broker that is short of CPU may miss its heartbeats, and takes no new partition until the next one. */
+    private static void createOnceUnfenced(
+            Admin admin, Map<String, Map<String, String>> topics, ToIntFunction<String> partitions) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                create(admin, topics, partitions);
+                return;
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof InvalidReplicationFactorException) || attempt == CREATE_ATTEMPTS) {
+                    throw e;
+                }
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+            }
+        }
     }
 
     private static void create(Admin admin, Map<String, Map<String, String>> topics, ToIntFunction<String> partitions) {
