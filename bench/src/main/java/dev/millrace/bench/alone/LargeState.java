@@ -21,16 +21,16 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public final class LargeState {
     private static final List<String> HEADER =
             List.of("Large state", "Rows", "State, MB", "Kept", "Longest checkpoint, s");
-    private static final int HEAP_MEGABYTES = 256;
-    private static final int KEYS = 2_700_000;
+    private static final int HEAP_MEGABYTES = 160;
+    private static final int KEYS = 170_000;
     private static final int REVISITED = 10;
     private static final Duration LIMIT = Duration.ofHours(1);
 
-    /** Its kilobyte does not compress. */
+    /** Its 10 kB do not compress. */
     private static final String NOISE = """
             public class Noise extends ScalarFunction {
                 public String eval(Integer id) {
-                    byte[] bytes = new byte[750];
+                    byte[] bytes = new byte[7500];
                     new java.util.SplittableRandom(id).nextBytes(bytes);
                     return java.util.Base64.getEncoder().encodeToString(bytes);
                 }

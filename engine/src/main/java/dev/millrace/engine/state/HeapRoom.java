@@ -64,10 +64,14 @@ public final class HeapRoom {
     }
 
     private boolean isOutgrownBy(LongPredicate exceeds, double toCome) {
-        if (!exceedsAllowance(exceeds, fullness() + toCome)) {
+        double before = fullness();
+        if (!exceedsAllowance(exceeds, before + toCome)) {
             return false;
         }
-        collector.run();
+        // Many subtasks come here at about the same time, and one collection serves them all.
+        if (fullness() >= before) {
+            collector.run();
+        }
         return exceedsAllowance(exceeds, fullness() + toCome + MARGIN);
     }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Real jobs on a heap that claims to be full must give the rows that they give on Flink's own. */
+/** Real jobs on a heap that claims to be full must give the rows that they give on Flink's own. {@code -Dspills.seed} and {@code -Dspills.inserts} choose others. */
 public class SpilledStateTest {
     private static final AtomicInteger OUTGROWN = new AtomicInteger();
     private static final String CRAMPED = "SET 'state.backend.type' = '%s';".formatted(Cramped.class.getName());
@@ -33,6 +33,9 @@ public class SpilledStateTest {
             INSERT INTO out1 SELECT CAST(g AS STRING), COUNT(DISTINCT a), SUM(b) FROM (
               SELECT MOD(id, 7) g, a, b, ROW_NUMBER() OVER (PARTITION BY MOD(id, 7), window_start, window_end ORDER BY id) n
               FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '40' SECOND))) WHERE n <= 4 GROUP BY g""";
+
+    /** Those before it are plain totals, which other cases have too. */
+    private static final int FIRST_SHAPE = 3;
 
     private static TapeDeck deck;
 
@@ -61,9 +64,9 @@ public class SpilledStateTest {
     static Stream<String> inserts() {
         var random = new Random(Long.getLong("spills.seed", 1));
         return Stream.concat(
-                IntStream.range(0, Integer.getInteger("spills.inserts", 7))
-                        .mapToObj(
-                                number -> GeneratedInsert.random(random, number).sql()),
+                IntStream.range(0, Integer.getInteger("spills.inserts", 4))
+                        .mapToObj(number -> GeneratedInsert.random(random, FIRST_SHAPE + number)
+                                .sql()),
                 Stream.of(
                         "SET 'table.exec.state.ttl' = '1 h'; " + WINDOWED_TOTALS,
                         "INSERT INTO out1 SELECT k, COUNT(DISTINCT a), SUM(b) FROM t GROUP BY k, SESSION(ts, INTERVAL '3' SECOND)"));

@@ -10,6 +10,8 @@ import org.apache.commons.lang3.ClassUtils;
 import org.apache.flink.runtime.state.KeyGroupedInternalPriorityQueue;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.internal.InternalKvState;
+import org.apache.flink.runtime.state.internal.InternalMapState;
+import org.apache.flink.runtime.state.internal.InternalValueState;
 import org.apache.flink.util.function.FunctionWithException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +26,16 @@ final class Redirected<K> implements InvocationHandler {
             throws Exception {
         this.opener = opener;
         this.target = opener.apply(backend);
-        Class<?>[] types = ClassUtils.getAllInterfaces(target.getClass()).stream()
-                .filter(type ->
-                        InternalKvState.class.isAssignableFrom(type) || type == KeyGroupedInternalPriorityQueue.class)
-                .toArray(Class<?>[]::new);
-        this.standIn = Proxy.newProxyInstance(InternalKvState.class.getClassLoader(), types, this);
+        this.standIn = standInFor(target);
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
     <T> T standIn() {
         return (T) standIn;
+    }
+
+    Object target() {
+        return requireNonNull(target);
     }
 
     void detach() {
@@ -50,7 +52,7 @@ final class Redirected<K> implements InvocationHandler {
     @SuppressWarnings("unchecked")
     void useNamespace(Object current) {
         namespace = current;
-        ((InternalKvState<K, Object, ?>) requireNonNull(target)).setCurrentNamespace(current);
+        ((InternalKvState<K, Object, ?>) target()).setCurrentNamespace(current);
     }
 
     @Override
@@ -64,5 +66,18 @@ final class Redirected<K> implements InvocationHandler {
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         }
+    }
+
+    private Object standInFor(Object original) {
+        if (original instanceof InternalValueState) {
+            return new DirectStates.OfValue<>(this);
+        } else if (original instanceof InternalMapState) {
+            return new DirectStates.OfMap<>(this);
+        }
+        Class<?>[] types = ClassUtils.getAllInterfaces(original.getClass()).stream()
+                .filter(type ->
+                        InternalKvState.class.isAssignableFrom(type) || type == KeyGroupedInternalPriorityQueue.class)
+                .toArray(Class<?>[]::new);
+        return Proxy.newProxyInstance(InternalKvState.class.getClassLoader(), types, this);
     }
 }
