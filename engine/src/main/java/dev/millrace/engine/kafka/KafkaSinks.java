@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.SerializationUtils;
@@ -36,7 +38,7 @@ public final class KafkaSinks {
     /**
      * Puts a {@link TransactionalSink} into the operators of each. No operator is added, and none renamed.
      *
-     * @param mayFold whether a writer of upserts may leave out those that {@link LatestRecords} does
+     * @param mayFold whether a writer of upserts may leave out those that {@link LatestRows} does
      */
     public static KafkaSinks install(StreamGraph plan, long acceptedLoss, Predicate<StreamNode> mayFold) {
         var sinks = new KafkaSinks(new ArrayList<>());
@@ -123,11 +125,14 @@ public final class KafkaSinks {
         targets.add(target);
     }
 
-    /** With a partitioner of the user's choice, a key may have a last record in each partition. */
+    /** With several topics, or a partitioner of the user's choice, a key may have a last record in each place. */
     private static boolean writesUpserts(Object stock, Properties client) {
         Object serializer = PrivateField.SINK_SERIALIZER.of(stock);
         return PrivateField.WRITES_UPSERTS.isIn(serializer)
                 && PrivateField.WRITES_UPSERTS.<Boolean>of(serializer)
+                && Optional.ofNullable(PrivateField.SINK_TOPICS.<Set<String>>of(serializer))
+                        .filter(topics -> topics.size() == 1)
+                        .isPresent()
                 && client.stringPropertyNames().stream().noneMatch(key -> key.startsWith("partitioner."));
     }
 

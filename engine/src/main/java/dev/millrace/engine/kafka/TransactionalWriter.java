@@ -1,5 +1,6 @@
 package dev.millrace.engine.kafka;
 
+import dev.millrace.engine.internals.job.PrivateField;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,6 +27,8 @@ import org.apache.flink.kafka.shaded.org.apache.kafka.clients.producer.Callback;
 import org.apache.flink.kafka.shaded.org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.flink.kafka.shaded.org.apache.kafka.common.KafkaException;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +43,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
     private final WriterInitContext context;
     private final TaskInfo task;
     private final DefaultKafkaSinkContext topics;
-    private final @Nullable LatestRecords latest;
+    private final @Nullable LatestRows latest;
     private final Counter rowsOut;
     private final Counter bytesOut;
     private final ReadableBackchannel<String> committedIds;
@@ -65,7 +68,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
         this.lane = lane;
         this.serializer = serializer;
         this.context = context;
-        this.latest = folds ? new LatestRecords(this::send, LatestRecords.roomInThisHeap()) : null;
+        this.latest = folds ? latestRows() : null;
         this.task = context.getTaskInfo();
         this.topics = new DefaultKafkaSinkContext(
                 task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks(), target.client);
@@ -93,18 +96,28 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
 
     @Override
     public void write(T row, Context element) throws IOException {
-        ProducerRecord<byte[], byte[]> record = serializer.serialize(row, topics, element.timestamp());
-        if (record == null) {
-            return;
-        }
         if (latest == null) {
-            send(record);
+            send(row, element.timestamp());
         } else {
-            latest.add(record);
+            latest.add((RowData) row);
         }
     }
 
-    private void send(ProducerRecord<byte[], byte[]> record) throws IOException {
+    /** Only a table's sink folds, and that takes a record's time from its row. */
+    @SuppressWarnings("unchecked")
+    private LatestRows latestRows() {
+        return new LatestRows(
+                PrivateField.SINK_KEY_FIELDS.of(serializer),
+                (RowDataSerializer) context.<RowData>createInputSerializer(),
+                row -> send((T) row, null),
+                LatestRows.roomInThisHeap());
+    }
+
+    private void send(T row, @Nullable Long timestamp) throws IOException {
+        ProducerRecord<byte[], byte[]> record = serializer.serialize(row, topics, timestamp);
+        if (record == null) {
+            return;
+        }
         topicsWritten.add(record.topic());
         if (writing == null) {
             writing = begin();
@@ -234,7 +247,7 @@ final class TransactionalWriter<T> implements PrecommittingStatefulSinkWriter<T,
         aborting.interrupt();
     }
 
-    static long sizeOf(byte @Nullable [] bytes) {
+    private static long sizeOf(byte @Nullable [] bytes) {
         return bytes == null ? 0 : bytes.length;
     }
 }

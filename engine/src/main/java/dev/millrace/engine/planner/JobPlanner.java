@@ -167,10 +167,7 @@ final class JobPlanner {
         }
         QuickFormats.install(graph);
         KafkaSources.explainMistakes(graph);
-        ExactlyOnce.install(
-                graph,
-                session.settings,
-                writer -> runsOnlyKnownConnectors() && Totals.mayBeFolded(graph, writer, session.settings));
+        ExactlyOnce.install(graph, session.settings, writer -> Totals.mayBeFolded(graph, writer, session.settings));
         FinishMarker.install(graph);
         session.connectors.standIns().ifPresent(standIns -> standIns.completeInsert(graph, inserts));
         reuseRowsIfSafe(graph, plan, gate(graph, inserts));
@@ -232,18 +229,14 @@ final class JobPlanner {
                 && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED;
     }
 
+    /** A user's connector or format may keep the rows that it gets. */
     private void reuseRowsIfSafe(StreamGraph graph, List<Transformation<?>> plan, FunctionGates gates) {
         if (flink.getConfig().getOptional(PipelineOptions.OBJECT_REUSE).isEmpty()
-                && runsOnlyKnownConnectors()
+                && session.code.factoryJars().isEmpty()
                 && !gates.exposeRows()
                 && RowReuse.isSafeIn(graph, plan)) {
             graph.getExecutionConfig().enableObjectReuse();
         }
-    }
-
-    /** A user's connector or format may keep the rows that it gets, or write again into the bytes that it gave. */
-    private boolean runsOnlyKnownConnectors() {
-        return session.code.factoryJars().isEmpty();
     }
 
     private static List<String> targetsOf(List<ModifyOperation> inserts) {

@@ -19,6 +19,10 @@ final class PlainFailures {
     /** Each is sought in the exception's first line, and may repeat its message. */
     private static final List<Rule> RULES = List.of(
             new Rule(
+                    "EnforcerException: Column .* is NOT NULL",
+                    "%s A key is always NOT NULL, also one that CREATE TABLE AS took from a GROUP BY. To keep such rows,"
+                            + " give them a value with COALESCE."),
+            new Rule(
                     "^[\\w.]+\\.(Mistake|Outage|MissingRows|Transaction|Enforcer|UnsupportedFileSystemScheme)Exception:",
                     "%s"),
             new Rule(

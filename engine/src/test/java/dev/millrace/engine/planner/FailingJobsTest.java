@@ -74,6 +74,12 @@ class FailingJobsTest {
         assertThat(Throwables.getStackTraceAsString(failure)).doesNotContainPattern("\\bada\\b");
     }
 
+    @Test
+    void aNullInARequiredColumnIsToldHowToKeepItsRow() {
+        assertThat(Failures.headlineOf(failureOf("INSERT INTO sure SELECT NULLIF(age, 41) FROM users")))
+                .contains("Column 'n'", "GROUP BY", "COALESCE");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             f_parse(name) FROM users | java.lang.NumberFormatException: For input string: "<value>" at com.example.Quoting$Parse.eval(

@@ -85,6 +85,18 @@ class TopicDdlTest {
     }
 
     @Test
+    void aTableOfTheEnvironmentIsLikeATopicOnlyInItsColumns() {
+        String copy = "CREATE TABLE copied WITH (%s) LIKE corp.east.people %s";
+
+        assertThat(List.of(
+                        env.rejection("CREATE TABLE copied LIKE corp.east.people"),
+                        env.rejection(copy.formatted("'connector' = 'blackhole'", "(EXCLUDING OPTIONS)"))))
+                .allSatisfy(refusal -> assertThat(refusal).contains("'copied'", "(EXCLUDING ALL)"));
+        env.ddl(copy.formatted("'connector' = 'blackhole'", "(EXCLUDING ALL)"));
+        env.job("INSERT INTO copied SELECT * FROM corp.east.people");
+    }
+
+    @Test
     void alterLaysColumnsAWatermarkAndOptionsOverASubjectThatGoesOnChanging() {
         env.ddl(
                 "ALTER TABLE corp.east.people ADD (shout AS tag(name), at_time AS TO_TIMESTAMP_LTZ(id, 3), place BIGINT METADATA FROM 'offset' VIRTUAL)");

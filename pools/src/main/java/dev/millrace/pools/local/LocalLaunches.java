@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How the processes of local pools are sized. */
 final class LocalLaunches {
@@ -73,14 +74,10 @@ final class LocalLaunches {
                 "-XX:Tier4BackEdgeThreshold=120000"));
         // Only time-outs use this timer, which by default wakes an idle pool 100 times a second.
         options.add("-Dpekko.scheduler.tick-duration=100ms");
-        if (settings.jvmOptions().stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
-            // G1 answers a burst of rows by growing to gigabytes; this heap grows only with what jobs keep.
-            options.addAll(List.of("-XX:+UseSerialGC", "-Xmn64m"));
-            // Under that collector a function's long loop would otherwise keep every thread waiting for a collection.
-            options.addAll(List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"));
-        }
-        options.addAll(settings.jvmOptions());
-        options.addAll(sizing);
+        List<String> given =
+                Stream.concat(settings.jvmOptions().stream(), sizing.stream()).toList();
+        options.addAll(HeapOptions.before(given));
+        options.addAll(given);
         if (Runtime.version().feature() < 24) {
             options.add("-Djava.security.manager=allow");
         }

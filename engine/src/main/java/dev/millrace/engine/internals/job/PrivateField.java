@@ -78,6 +78,8 @@ public enum PrivateField {
     SINK_PROPERTIES("kafkaProducerConfig"),
     SINK_SERIALIZER("recordSerializer"),
     WRITES_UPSERTS("upsertMode"),
+    SINK_TOPICS("topics"),
+    SINK_KEY_FIELDS("keyFieldGetters"),
     PRODUCER_TRANSACTIONS("transactionManager"),
     KNOWN_FEATURES_EPOCH("latestFinalizedFeaturesEpoch");
 

@@ -73,8 +73,12 @@ public record Ddl(
         if (operation instanceof NopOperation) {
             return null;
         } else if (operation instanceof CreateTableOperation create) {
-            return putTable(
+            PutTable put = putTable(
                     create.getTableIdentifier(), create.getCatalogTable(), mode(sql, create.isIgnoreIfExists()));
+            if (excludesDistribution(sql)) {
+                put.getTable().setDistribution(null);
+            }
+            return put;
         } else if (operation instanceof CreateCatalogFunctionOperation create) {
             return new FunctionDdl(client, functions).create(create, mode(sql, create.isIgnoreIfExists()));
         } else if (operation instanceof CreateDatabaseOperation create) {
@@ -155,6 +159,13 @@ public record Ddl(
                             .formatted(ObjectRefs.describe(object), object.getDatabase(), target.getObjectName()));
         }
         return new RenameObject(object, target.getObjectName(), ifExists);
+    }
+
+    /** Flink's LIKE copies a distribution even so. */
+    private static boolean excludesDistribution(Sql sql) {
+        return (sql.has("EXCLUDING", "ALL") || sql.has("EXCLUDING", "DISTRIBUTION"))
+                && !sql.has("INCLUDING", "DISTRIBUTION")
+                && !sql.has("DISTRIBUTED");
     }
 
     /** Flink's parser accepts OR REPLACE and then forgets it. */

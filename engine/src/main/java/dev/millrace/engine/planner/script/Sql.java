@@ -65,6 +65,10 @@ public record Sql(
                 .anyMatch(token -> token.isName() && token.lowerCaseName().equalsIgnoreCase(name));
     }
 
+    public boolean has(String... words) {
+        return IntStream.range(0, tokens.size()).anyMatch(i -> SqlToken.follow(tokens, i, words));
+    }
+
     /** Whether it has an ORDER BY outside all parentheses. */
     public boolean ordersItsResult() {
         int depth = 0;

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.internal.TableEnvironmentInternal;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
@@ -38,6 +39,9 @@ public record TopicDdl(
     public Optional<SpecificRecord> requestFor(Operation operation) {
         if (operation instanceof CreateTableOperation create) {
             ObjectIdentifier name = create.getTableIdentifier();
+            if (catalogs.named(name.getCatalogName()).isEmpty()) {
+                refuseCopyOfTopic(name, create.getCatalogTable());
+            }
             return catalogs.named(name.getCatalogName())
                     .map(catalog -> create(
                             catalog,
@@ -74,6 +78,19 @@ public record TopicDdl(
                             TopicTables.typeOf(column).copy(false).asSerializableString()));
         }
         return create(catalog, name, table, create.isIgnoreIfExists());
+    }
+
+    /** LIKE copies what only a Kafka catalog can give meaning to. */
+    private static void refuseCopyOfTopic(ObjectIdentifier name, CatalogTable table) {
+        boolean hasRowtime = table.getUnresolvedSchema().getColumns().stream()
+                .anyMatch(column -> column instanceof Schema.UnresolvedMetadataColumn metadata
+                        && metadata.getName().equals(TopicTables.ROWTIME)
+                        && metadata.getMetadataKey() == null);
+        if (hasRowtime || TopicOptions.CONFLUENT.equals(table.getOptions().get(TopicOptions.CONNECTOR))) {
+            throw TopicOptions.refusal(
+                    name.getObjectName(),
+                    "is not in a Kafka catalog, so it cannot have the connector or the column `$rowtime` of a topic's table. Give it a connector of its own and write LIKE … (EXCLUDING ALL), or create a view of the topic.");
+        }
     }
 
     private CreateTopicTable create(TopicCatalog catalog, ObjectIdentifier name, Table declared, boolean ifNotExists) {

@@ -86,6 +86,8 @@ class PrivateFieldTest {
             SINK_PROPERTIES      Properties                     connector.kafka.sink.KafkaSink
             SINK_SERIALIZER      KafkaRecordSerializationSchema connector.kafka.sink.KafkaSink
             WRITES_UPSERTS       boolean                        streaming.connectors.kafka.table.DynamicKafkaRecordSerializationSchema
+            SINK_TOPICS          Set                            streaming.connectors.kafka.table.DynamicKafkaRecordSerializationSchema
+            SINK_KEY_FIELDS      FieldGetter..                  streaming.connectors.kafka.table.DynamicKafkaRecordSerializationSchema
             PRODUCER_TRANSACTIONS TransactionManager            connector.kafka.sink.internal.FlinkKafkaInternalProducer
             KNOWN_FEATURES_EPOCH long                           kafka.shaded.org.apache.kafka.clients.producer.internals.TransactionManager
             """.lines().map(line -> line.split(" +", 3)).collect(Collectors.toMap(words -> words[0], words -> words));
