@@ -26,6 +26,14 @@ final class Rehearsal {
             SHOW USER FUNCTIONS;
             """;
 
+    private static final String PROJECT = """
+            CREATE TABLE visits (name STRING, seen TIMESTAMP(3), WATERMARK FOR seen AS seen) WITH ('connector' = 'datagen');
+            CREATE TABLE ages (name STRING, age INT) WITH ('connector' = 'blackhole');
+            CREATE VIEW visitors AS SELECT u.* FROM visits v JOIN users u ON v.name = u.name;
+            CREATE VIEW totals AS SELECT loud(name) AS name, SUM(age) AS age FROM visitors GROUP BY name;
+            INSERT INTO ages SELECT * FROM totals;
+            """;
+
     private Rehearsal() {}
 
     /** Takes the example JAR. It halts at the end, which also ends the children: nothing here is worth a shutdown. */
@@ -46,10 +54,13 @@ final class Rehearsal {
                         CommandLine.populateCommand(new ServeOptions(), "--port=" + Ports.free(), "--data-dir=data"))
                 .url();
         Path users = Files.writeString(Path.of("users.csv"), "Ada,36\n").toAbsolutePath();
+        Path project = Files.createDirectory(Path.of("project"));
+        Files.writeString(project.resolve("ages.sql"), PROJECT);
         for (List<String> command : List.of(
                 List.of("env", "create", "rehearsal"),
                 List.of("deploy", jar),
                 List.of("sql", "-e", SCRIPT.formatted(users.toString().replace("'", "''"))),
+                List.of("plan", project.toString()),
                 List.of("function", "list", "-o", "json"),
                 List.of("artifact", "list"),
                 List.of("pool", "list"),

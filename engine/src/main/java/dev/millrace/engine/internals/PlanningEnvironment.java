@@ -1,10 +1,12 @@
 package dev.millrace.engine.internals;
 
+import dev.millrace.engine.internals.job.PrivateField;
 import java.util.List;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.api.SqlDialect;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.api.config.TableConfigOptions.CatalogPlanCompilation;
@@ -14,9 +16,11 @@ import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.catalog.FunctionCatalog;
 import org.apache.flink.table.delegation.Executor;
 import org.apache.flink.table.delegation.InternalPlan;
+import org.apache.flink.table.delegation.ParserFactory;
 import org.apache.flink.table.delegation.Planner;
 import org.apache.flink.table.delegation.PlannerFactory;
 import org.apache.flink.table.delegation.StreamExecutorFactory;
+import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.module.ModuleManager;
 import org.apache.flink.table.operations.ModifyOperation;
@@ -28,6 +32,8 @@ public final class PlanningEnvironment extends TableEnvironmentImpl {
     private static final PlannerFactory PLANNERS = PlannerClasses.module().loadPlannerFactory();
     private static final StreamExecutorFactory EXECUTORS =
             (StreamExecutorFactory) PlannerClasses.module().loadExecutorFactory();
+    private static final ParserFactory PARSERS = FactoryUtil.discoverFactory(
+            PlannerClasses.module().getSubmoduleClassLoader(), ParserFactory.class, "default");
 
     private PlanningEnvironment(
             PlannerFactory.Context parts, ResourceManager resources, Planner planner, boolean streaming) {
@@ -56,7 +62,15 @@ public final class PlanningEnvironment extends TableEnvironmentImpl {
         var resources = new ResourceManager(configuration, loader);
         var functions = new FunctionCatalog(config, resources, functionScope, modules);
         var parts = new PlannerFactory.DefaultPlannerContext(executor, config, loader, modules, catalogs, functions);
-        return new PlanningEnvironment(parts, resources, PLANNERS.create(parts), streaming);
+        return new PlanningEnvironment(parts, resources, plannerOf(parts), streaming);
+    }
+
+    private static Planner plannerOf(PlannerFactory.Context parts) {
+        Planner planner = PLANNERS.create(parts);
+        if (parts.getTableConfig().getSqlDialect() == SqlDialect.DEFAULT) {
+            PrivateField.PARSER_FACTORY.set(planner, PARSERS);
+        }
+        return planner;
     }
 
     public List<Transformation<?>> optimize(List<ModifyOperation> sinks) {

@@ -37,6 +37,7 @@ public enum PrivateField {
     UNCAST_CALL("originalContext"),
     OPERATOR_NAME("name"),
     INTERNED("map"),
+    PARSER_FACTORY("parserFactory"),
     SCANNED_SOURCE("tableSource"),
     VALUES_READER("generatedInput"),
     DATAGEN_ROWS("generator"),

@@ -45,6 +45,7 @@ class PrivateFieldTest {
             UNCAST_CALL          CallContext                    table.types.inference.utils.CastCallContext
             OPERATOR_NAME        String                         table.planner.functions.bridging.BridgingSqlFunction table.planner.functions.bridging.BridgingSqlAggFunction
             INTERNED             MapMakerInternalMap            calcite.shaded.com.google.common.collect.Interners$InternerImpl
+            PARSER_FACTORY       ParserFactory                  table.planner.delegation.PlannerBase
             SCANNED_SOURCE       DynamicTableSource             table.planner.plan.nodes.exec.spec.DynamicTableSourceSpec
             VALUES_READER        GeneratedInput                 table.runtime.operators.values.ValuesInputFormat
             DATAGEN_ROWS         DataGenerator                  streaming.api.functions.source.datagen.DataGeneratorSource
