@@ -21,7 +21,6 @@ import dev.millrace.schemas.statement.Compilation;
 import dev.millrace.schemas.statement.StateMisfit;
 import dev.millrace.schemas.statement.StatementSpec;
 import dev.millrace.secrets.Masker;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +59,7 @@ public record StateHandover(StatementCompiler compiler, StatementSpec spec, Plan
 
     /** For a run whose uids have been settled. {@code earlier} is its own compilation, or that of the run whose state it takes. */
     public Plan plan(Map<String, String> operatorUids, List<String> dropped, @Nullable Compilation earlier) {
-        Plan plan = compiler.plan(withListsOf(earlier, spec), basis, new UseUids(operatorUids));
+        Plan plan = compiler.plan(ListPlanning.asIn(earlier, spec), basis, new UseUids(operatorUids));
         if (!(plan.answer() instanceof PlannedJob job) || (operatorUids.isEmpty() && dropped.isEmpty())) {
             return plan;
         }
@@ -77,26 +76,14 @@ public record StateHandover(StatementCompiler compiler, StatementSpec spec, Plan
         PlanBasis then = PlanBasis.ofRun(writer.statement(), writer.run(), basis.kafka());
         Compilation earlier = writer.run().getCompilation();
         SpecificRecord saved = compiler.plan(
-                        withListsOf(earlier, writer.spec()),
+                        ListPlanning.asIn(earlier, writer.spec()),
                         standsIn ? then.with(basis.catalog()) : then,
                         new DescribeState(writer.operatorUids(), standsIn))
                 .answer();
         return saved instanceof StateLayout layout
-                ? compiler.plan(withListsOf(earlier, spec), basis, new CompareState(layout))
+                ? compiler.plan(ListPlanning.asIn(earlier, spec), basis, new CompareState(layout))
                         .answer()
                 : saved;
-    }
-
-    /** Flink draws conclusions from a list that it plans itself, and these can shape the state. */
-    private static StatementSpec withListsOf(@Nullable Compilation earlier, StatementSpec spec) {
-        if (earlier == null || earlier.getShortensLists()) {
-            return spec;
-        }
-        Map<String, String> configuration = new HashMap<>(spec.getFlinkConfiguration());
-        configuration.putIfAbsent(ListPlanning.KEY, String.valueOf(ListPlanning.NEVER));
-        return StatementSpec.newBuilder(spec)
-                .setFlinkConfiguration(configuration)
-                .build();
     }
 
     private boolean hasSameText(StateWriter writer) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.calls.planner.PlannedJob;
 import dev.millrace.calls.planner.StateFit;
 import dev.millrace.schemas.ListPlanning;
+import dev.millrace.schemas.statement.Compilation;
+import dev.millrace.schemas.statement.StatementSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -185,6 +187,26 @@ class LongListsTest {
         assertThat(deck.playSecondHalf(OURS + insert, new StateFit(List.of(), List.of(), Map.of()), savepoint))
                 .isNotEmpty()
                 .isEqualTo(deck.playThrough(FLINKS + insert));
+    }
+
+    @Test
+    void whatTakesTheStateOfFlinksOwnPlanLeavesItsListsToFlinkToo() {
+        Compilation ours = env.job("SELECT 1").getCompilation();
+        Compilation released = Compilation.newBuilder(ours).clearShortensLists().build();
+        var spec = StatementSpec.newBuilder()
+                .setSql("SELECT 1")
+                .setComputePoolName("any")
+                .setParallelism(1)
+                .build();
+
+        Map<String, String> after = ListPlanning.asIn(released, spec).getFlinkConfiguration();
+
+        assertThat(ListPlanning.asIn(ours, spec)).isEqualTo(spec);
+        assertThat(after).containsEntry(ListPlanning.KEY, String.valueOf(ListPlanning.NEVER));
+        assertThat(env.job(TestEnvironment.statement("SELECT 1").setConfiguration(after))
+                        .getCompilation()
+                        .getShortensLists())
+                .isFalse();
     }
 
     @Test

@@ -23,6 +23,9 @@ public final class KafkaTableDefaults {
     /** Kafka's own size for a socket's buffer would keep the system from growing it with the traffic. */
     private static final String SIZED_BY_THE_SYSTEM = "-1";
 
+    /** A consumer cannot close while the broker holds its last fetch, which by default is for half a second. */
+    private static final String BOUNDED_FETCH_WAIT_MILLIS = "20";
+
     private KafkaTableDefaults() {}
 
     static Map<String, String> ofSource(Map<String, String> given, ErrorHandling handling) {
@@ -34,6 +37,9 @@ public final class KafkaTableDefaults {
         options.putIfAbsent("properties.isolation.level", "read_committed");
         options.putIfAbsent("properties.max.poll.records", RECORDS_OF_A_POLL);
         options.putIfAbsent("properties.receive.buffer.bytes", SIZED_BY_THE_SYSTEM);
+        if (!options.getOrDefault("scan.bounded.mode", "unbounded").equalsIgnoreCase("unbounded")) {
+            options.putIfAbsent("properties.fetch.max.wait.ms", BOUNDED_FETCH_WAIT_MILLIS);
+        }
         if ("kafka".equals(options.get("connector"))) {
             startAtEarliest(options);
         }

@@ -24,6 +24,7 @@ public record StatementScript(List<Sql> statements) {
                 throw sql.refusal("The statement%s is nested more than " + MAX_DEPTH
                         + " levels deep. Move parts of it into views.");
             }
+            LongChains.refuseIn(sql);
         }
         return new StatementScript(statements);
     }
