@@ -9,6 +9,7 @@ import dev.millrace.calls.planner.StateLayout;
 import dev.millrace.calls.planner.UseUids;
 import dev.millrace.engine.compare.FindingsSink;
 import dev.millrace.engine.gate.FunctionGates;
+import dev.millrace.engine.internals.ChangeableViews;
 import dev.millrace.engine.internals.Libraries;
 import dev.millrace.engine.internals.PlannerStatics;
 import dev.millrace.engine.internals.PlanningEnvironment;
@@ -24,6 +25,7 @@ import dev.millrace.engine.planner.meaning.StateAssignment;
 import dev.millrace.engine.planner.meaning.UserFunctions;
 import dev.millrace.engine.sink.ResultSink;
 import dev.millrace.engine.state.FinishMarker;
+import dev.millrace.engine.state.SpillingBackend;
 import dev.millrace.schemas.Refusal;
 import dev.millrace.schemas.command.ErrorCode;
 import dev.millrace.schemas.statement.Compilation;
@@ -189,6 +191,9 @@ final class JobPlanner {
     private PlannedJob job(Traits traits, StreamGraph graph, List<Transformation<?>> sinks, List<String> targets) {
         // Making the job graph compiles operators, which would look as if their functions had run.
         boolean repeatable = isRepeatable();
+        if (ChangeableViews.areIn(graph)) {
+            SpillingBackend.leaveOut(graph);
+        }
         var metering = new JobMetering(graph);
         // This overload serialises on the calling thread; the others start a pool for each job.
         JobGraph job = StreamingJobGraphGenerator.createJobGraph(graph);

@@ -1,6 +1,8 @@
 package dev.millrace.engine.state;
 
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateBackendOptions;
@@ -18,11 +20,15 @@ import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 
 /** Keeps keyed state on the heap while it fits, and in RocksDB from then on. Its checkpoints are those of the two. */
 public final class SpillingBackend implements StateBackend {
     private static final long serialVersionUID = 1L;
+
+    private static final ConfigOption<Boolean> LEFT_OUT =
+            ConfigOptions.key("millrace.state-stays").booleanType().defaultValue(false);
 
     private final HashMapStateBackend heap;
     private final Configuration configuration;
@@ -44,11 +50,17 @@ public final class SpillingBackend implements StateBackend {
         this.room = room;
     }
 
+    /** For a job that might give other results on disk. */
+    public static void leaveOut(StreamGraph plan) {
+        plan.getJobConfiguration().set(LEFT_OUT, true);
+    }
+
     /** Unless the job or its cluster has chosen a backend, or a way to use state that needs one of Flink's own. */
     public static void install(JobGraph job, Configuration cluster) {
         var chosen = new Configuration(cluster);
         chosen.addAll(job.getJobConfiguration());
         if (job.getJobType() == JobType.STREAMING
+                && !chosen.get(LEFT_OUT)
                 && !chosen.contains(StateBackendOptions.STATE_BACKEND)
                 && !chosen.get(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG)
                 && !chosen.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED)) {
