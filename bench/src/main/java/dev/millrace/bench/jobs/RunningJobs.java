@@ -6,7 +6,6 @@ import com.google.common.collect.Maps;
 import dev.millrace.bench.jobs.JobTimer.Run;
 import dev.millrace.bench.measure.Effort;
 import dev.millrace.bench.measure.Measurements;
-import dev.millrace.bench.measure.Parallel;
 import dev.millrace.bench.rig.Contender;
 import dev.millrace.bench.rig.FunctionJars;
 import dev.millrace.bench.rig.RegistryProcess;
@@ -82,7 +81,10 @@ public final class RunningJobs {
             KafkaJob job = jobs.get(done % jobs.size());
             Measurements.progress("warming up with " + job.name());
             int records = job.records(narrowRecords / WARM_UP_DIVISOR);
-            Parallel.run(timers.size(), timers.size(), turn -> timers.get(turn).run(job, records));
+            // One at a time, since the registry fails if it is given one new schema twice at once.
+            for (JobTimer timer : timers) {
+                timer.run(job, records);
+            }
         }
     }
 
