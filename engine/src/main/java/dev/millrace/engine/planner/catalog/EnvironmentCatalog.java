@@ -4,9 +4,7 @@ import static dev.millrace.schemas.ObjectRefs.DEFAULT_DATABASE;
 import static dev.millrace.schemas.command.ErrorCode.INVALID;
 import static dev.millrace.schemas.command.ErrorCode.NOT_FOUND;
 import static dev.millrace.schemas.command.ErrorCode.UNSUPPORTED;
-import static java.util.function.Predicate.not;
 
-import dev.millrace.calls.planner.Absent;
 import dev.millrace.calls.planner.ViewOutline;
 import dev.millrace.schemas.ObjectRefs;
 import dev.millrace.schemas.Refusal;
@@ -207,6 +205,6 @@ public final class EnvironmentCatalog extends GenericInMemoryCatalog {
     /** A View or its ViewOutline. */
     private Optional<SpecificRecord> storedView(ObjectPath path) {
         return client.find(ObjectRefs.view(path.getDatabaseName(), path.getObjectName()), SpecificRecord.class)
-                .filter(not(Absent.class::isInstance));
+                .filter(found -> found instanceof View || found instanceof ViewOutline);
     }
 }
