@@ -1,6 +1,7 @@
 package dev.millrace.engine.state;
 
 import java.io.DataInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.flink.core.fs.Path;
 public final class StateFolder {
     private static final String METADATA = "_metadata";
     private static final String STOP = "stop";
+    private static final int MOST_LOOKS = 5;
 
     private final Path folder;
 
@@ -44,6 +46,19 @@ public final class StateFolder {
 
     /** The newest checkpoint or stop savepoint that is complete, which Flink shows by writing its metadata. */
     public Optional<String> newest() throws IOException {
+        for (int looks = 1; ; looks++) {
+            try {
+                return newestAtOneLook();
+            } catch (FileNotFoundException subsumed) {
+                // Flink deletes a checkpoint that a newer one replaces, even just after its job has ended.
+                if (looks == MOST_LOOKS) {
+                    throw subsumed;
+                }
+            }
+        }
+    }
+
+    private Optional<String> newestAtOneLook() throws IOException {
         List<Path> candidates = children(stopSavepoints());
         for (Path job : children(checkpoints())) {
             candidates.addAll(children(job));

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +39,20 @@ class StateFolderTest {
         Files.createDirectories(root.resolve("uid/1/checkpoints/job/chk-12"));
 
         assertThat(folder.newest().orElseThrow()).endsWith("/chk-10");
+    }
+
+    @Test
+    void checkpointsThatGoWhileTheyAreListedFailNoLook() throws Exception {
+        complete("stop/savepoint-a", 100);
+        for (int id = 1; id < 100; id++) {
+            complete("checkpoints/job/chk-" + id, id);
+            Path subsumed = root.resolve("uid/1/checkpoints/job/chk-" + id);
+            var deletion = CompletableFuture.runAsync(() -> FileUtils.deleteDirectoryQuietly(subsumed.toFile()));
+
+            do {
+                assertThat(folder.newest().orElseThrow()).matches(StateFolder::isStopSavepoint);
+            } while (!deletion.isDone());
+        }
     }
 
     @Test
