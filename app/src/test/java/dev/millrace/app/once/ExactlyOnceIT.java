@@ -107,7 +107,8 @@ class ExactlyOnceIT {
     void aRestartLoopShowsNoRowTwice() throws Exception {
         // No checkpoint can fall within a record, so every attempt writes b again.
         tables.withGate().create("arrivals", FROM_THE_START).write(List.of("a", "b,poison", "c"));
-        Topic output = tables.create("copies");
+        // A batch that lingers would be dropped with its attempt, and never show among the aborted rows.
+        Topic output = tables.create("copies", "'properties.linger.ms'='0'");
         start(
                 "INSERT INTO copies SELECT gate(part, '%s') FROM arrivals, UNNEST(SPLIT(s, ',')) AS parts (part)"
                         .formatted(env.file("gate")),
