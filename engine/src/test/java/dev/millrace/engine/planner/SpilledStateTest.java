@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real jobs on a heap that claims to be full must give the rows that they give on Flink's own. {@code -Dspills.seed} and {@code -Dspills.inserts} choose others. */
 public class SpilledStateTest {
@@ -80,6 +81,24 @@ public class SpilledStateTest {
 
         assertThat(deck.playThrough(CRAMPED + sql)).isEqualTo(expected);
         assertThat(OUTGROWN).hasPositiveValue();
+    }
+
+    /** Here a key has few rows or many, and some are taken back. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "t l JOIN u r ON l.k = r.k",
+                "changes l FULL JOIN u r ON l.a = r.a AND l.k = r.k AND l.b > r.b",
+                "changes l LEFT JOIN (SELECT k, a, SUM(b) b FROM u GROUP BY k, a) r ON l.k = r.k AND l.a < r.a"
+            })
+    void aJoinWhoseRowsArePackedGivesTheSameRows(String join) throws Exception {
+        String sql =
+                "INSERT INTO out1 SELECT CAST(l.a AS STRING), COUNT(*), SUM(r.b) FROM %s GROUP BY l.a".formatted(join);
+        String backend = "SET 'state.backend.type' = '%s';";
+
+        assertThat(deck.playThrough(backend.formatted(SpillingBackend.Factory.class.getName()) + sql))
+                .isNotEmpty()
+                .isEqualTo(deck.playThrough(backend.formatted("hashmap") + sql));
     }
 
     @Test

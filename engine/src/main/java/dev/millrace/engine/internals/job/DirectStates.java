@@ -6,9 +6,11 @@ import java.util.Map;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.heap.AbstractHeapState;
 import org.apache.flink.runtime.state.internal.InternalKvState;
 import org.apache.flink.runtime.state.internal.InternalMapState;
 import org.apache.flink.runtime.state.internal.InternalValueState;
+import org.apache.flink.table.data.RowData;
 
 /** Stand-ins for the two kinds of state that operators use for each row. A proxy would double the time of each use. */
 final class DirectStates {
@@ -85,7 +87,30 @@ final class DirectStates {
         }
     }
 
-    static final class OfMap<K, N, U, V> extends AnyState<K, N, Map<U, V>> implements InternalMapState<K, N, U, V> {
+    /** On the heap, its rows are {@link PackedRows}. */
+    static final class OfJoin<K, N, V> extends OfMap<K, N, RowData, V> {
+        OfJoin(Redirected<K> redirected) {
+            super(redirected);
+        }
+
+        @Override
+        @SuppressWarnings({"unchecked", "ReferenceEquality", "PatternMatchingInstanceof"}) // Java 11 has no patterns.
+        public void put(RowData row, V value) throws Exception {
+            if (!(redirected.target() instanceof AbstractHeapState)) {
+                super.put(row, value);
+                return;
+            }
+            var table = ((AbstractHeapState<K, N, Map<RowData, V>>) redirected.target()).getStateTable();
+            var namespace = (N) redirected.namespace();
+            Map<RowData, V> before = table.get(namespace);
+            Map<RowData, V> after = PackedRows.with(before, row, value);
+            if (after != before) {
+                table.put(namespace, after);
+            }
+        }
+    }
+
+    static class OfMap<K, N, U, V> extends AnyState<K, N, Map<U, V>> implements InternalMapState<K, N, U, V> {
         OfMap(Redirected<K> redirected) {
             super(redirected);
         }

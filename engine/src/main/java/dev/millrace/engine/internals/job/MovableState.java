@@ -139,14 +139,16 @@ public final class MovableState<K> implements CheckpointableKeyedStateBackend<K>
     public <N, V, E, S extends State, I extends S> I createOrUpdateInternalState(
             TypeSerializer<N> namespaces, StateDescriptor<S, V> descriptor, StateSnapshotTransformFactory<E> transforms)
             throws Exception {
-        return handOut(owner -> owner.<N, V, E, S, I>createOrUpdateInternalState(namespaces, descriptor, transforms))
+        return handOut(
+                        descriptor.getName(),
+                        owner -> owner.<N, V, E, S, I>createOrUpdateInternalState(namespaces, descriptor, transforms))
                 .standIn();
     }
 
     @Override
     public <T extends HeapPriorityQueueElement & PriorityComparable<? super T> & Keyed<?>>
             KeyGroupedInternalPriorityQueue<T> create(String name, TypeSerializer<T> elements) {
-        return Failable.call(() -> handOut(owner -> owner.create(name, elements)))
+        return Failable.call(() -> handOut(name, owner -> owner.create(name, elements)))
                 .standIn();
     }
 
@@ -233,15 +235,15 @@ public final class MovableState<K> implements CheckpointableKeyedStateBackend<K>
             throws Exception {
         Redirected<K> state = states.get(descriptor.getName());
         if (state == null) {
-            state = handOut(owner -> owner.getOrCreateKeyedState(namespaces, descriptor));
+            state = handOut(descriptor.getName(), owner -> owner.getOrCreateKeyedState(namespaces, descriptor));
             states.put(descriptor.getName(), state);
         }
         return state;
     }
 
-    private Redirected<K> handOut(FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener)
+    private Redirected<K> handOut(String name, FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener)
             throws Exception {
-        var part = new Redirected<>(backend(), opener);
+        var part = new Redirected<>(backend(), name, opener);
         handedOut.add(part);
         return part;
     }

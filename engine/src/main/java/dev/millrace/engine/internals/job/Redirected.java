@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Set;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.flink.runtime.state.KeyGroupedInternalPriorityQueue;
 import org.apache.flink.runtime.state.KeyedStateBackend;
@@ -17,16 +18,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for a state or a queue of timers, which an operator asks for once and keeps, while its backend changes. */
 final class Redirected<K> implements InvocationHandler {
+    private static final Set<String> SIDES_OF_A_JOIN = Set.of("left-records", "right-records");
+
     private final FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener;
     private final Object standIn;
     private @Nullable Object target;
     private @Nullable Object namespace;
 
-    Redirected(KeyedStateBackend<K> backend, FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener)
+    Redirected(
+            KeyedStateBackend<K> backend,
+            String name,
+            FunctionWithException<KeyedStateBackend<K>, Object, Exception> opener)
             throws Exception {
         this.opener = opener;
         this.target = opener.apply(backend);
-        this.standIn = standInFor(target);
+        this.standIn = standInFor(target, name);
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
@@ -36,6 +42,10 @@ final class Redirected<K> implements InvocationHandler {
 
     Object target() {
         return requireNonNull(target);
+    }
+
+    Object namespace() {
+        return requireNonNull(namespace);
     }
 
     void detach() {
@@ -68,11 +78,11 @@ final class Redirected<K> implements InvocationHandler {
         }
     }
 
-    private Object standInFor(Object original) {
+    private Object standInFor(Object original, String name) {
         if (original instanceof InternalValueState) {
             return new DirectStates.OfValue<>(this);
         } else if (original instanceof InternalMapState) {
-            return new DirectStates.OfMap<>(this);
+            return SIDES_OF_A_JOIN.contains(name) ? new DirectStates.OfJoin<>(this) : new DirectStates.OfMap<>(this);
         }
         Class<?>[] types = ClassUtils.getAllInterfaces(original.getClass()).stream()
                 .filter(type ->
