@@ -104,7 +104,6 @@ public final class JsonInput extends RecordInput {
         return number;
     }
 
-    /** Text that is not ASCII gets a Java string, as from Flink's formats, since Flink sorts some of it differently without one. */
     StringData text() {
         expect('"');
         int start = at;
@@ -112,15 +111,15 @@ public final class JsonInput extends RecordInput {
         if (bytes[at] == '"') {
             return slice(start, at++ - start);
         }
-        String first = textUpToEscape(start);
-        if (bytes[at++] == '"') {
-            return StringData.fromString(first);
+        skipToQuoteOrEscape();
+        if (bytes[at] == '"' && isUsualText(start, at - start)) {
+            return slice(start, at++ - start);
         }
-        var text = new StringBuilder(first.length() + 32).append(first);
-        do {
+        var text = new StringBuilder(at - start + 32).append(textUpToEscape(start));
+        while (bytes[at++] != '"') {
             appendEscaped(text);
             text.append(textUpToEscape(at));
-        } while (bytes[at++] != '"');
+        }
         return StringData.fromString(text.toString());
     }
 
@@ -191,15 +190,19 @@ public final class JsonInput extends RecordInput {
         return (quotes | backslashes | controls | word) & HIGH_BITS;
     }
 
-    /** Stops at a quote or a backslash. */
-    private String textUpToEscape(int start) {
+    private void skipToQuoteOrEscape() {
         int end = at;
         while (bytes[end] < 0 || isPlain(bytes[end])) {
             end++;
         }
-        unless(bytes[end] >= ' ' && Utf8.isWellFormed(bytes, start, end - start));
+        unless(bytes[end] >= ' ');
         at = end;
-        return new String(bytes, start, end - start, UTF_8);
+    }
+
+    private String textUpToEscape(int start) {
+        skipToQuoteOrEscape();
+        unless(Utf8.isWellFormed(bytes, start, at - start));
+        return new String(bytes, start, at - start, UTF_8);
     }
 
     /** Starts after the backslash. */

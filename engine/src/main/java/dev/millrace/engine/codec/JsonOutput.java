@@ -122,10 +122,15 @@ public final class JsonOutput {
         reserve(length + 2);
         int start = size + 1;
         BinarySegmentUtils.copyToBytes(text.getSegments(), text.getOffset(), bytes, start, length);
+        int highBits = 0;
         for (int i = start; i < start + length; i++) {
-            if (!JsonInput.isPlain(bytes[i])) {
+            highBits |= bytes[i];
+            if (bytes[i] >= 0 && !JsonInput.isPlain(bytes[i])) {
                 return false;
             }
+        }
+        if (highBits < 0 && !UsualText.is(bytes, start, length)) {
+            return false;
         }
         bytes[size] = '"';
         bytes[start + length] = '"';

@@ -41,7 +41,12 @@ public abstract class RecordInput {
         return BinaryStringData.fromAddress(segments, start, length);
     }
 
-    protected final boolean isAscii(int start, int length) {
+    /** Other text gets a Java string, as from Flink's formats, since Flink sorts it differently without one. */
+    protected final boolean isUsualText(int start, int length) {
+        return isAscii(start, length) || UsualText.is(bytes, start, length);
+    }
+
+    private boolean isAscii(int start, int length) {
         int end = start + length;
         int next = start;
         long seen = 0;

@@ -82,7 +82,7 @@ final class AvroInput extends RecordInput {
     /** It must be UTF-8. */
     StringData text() throws IOException {
         int start = pass(int64());
-        return isAscii(start, at - start)
+        return isUsualText(start, at - start)
                 ? slice(start, at - start)
                 : ExactValues.text(Arrays.copyOfRange(bytes, start, at));
     }
@@ -90,7 +90,7 @@ final class AvroInput extends RecordInput {
     /** As Flink's formats give it, with a replacement for each byte that is not UTF-8. */
     StringData anyText() throws IOException {
         int start = pass(int64());
-        return isAscii(start, at - start)
+        return isUsualText(start, at - start)
                 ? slice(start, at - start)
                 : StringData.fromString(new String(bytes, start, at - start, UTF_8));
     }
