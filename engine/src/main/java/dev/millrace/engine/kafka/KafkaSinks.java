@@ -27,6 +27,9 @@ public final class KafkaSinks {
     /** A writer takes turns with three producers, which together get the memory that Kafka gives one. */
     private static final String PRODUCER_MEMORY = Integer.toString((32 << 20) / 3);
 
+    /** A new producer pauses once before it knows a broker, and its task waits meanwhile. Kafka's own pause is 100 ms. */
+    private static final String FIRST_PAUSE_MILLIS = "10";
+
     private static final String IN_PLAN = "millrace.kafka-sinks";
 
     private final List<SinkTarget> targets;
@@ -141,6 +144,10 @@ public final class KafkaSinks {
         client.putAll(PrivateField.SINK_PROPERTIES.<Properties>of(stock));
         if (!client.containsKey("max.request.size")) {
             client.putIfAbsent("buffer.memory", PRODUCER_MEMORY);
+        }
+        // Shorter pauses would use up a number of retries sooner than its user expects.
+        if (!client.containsKey("retries")) {
+            client.putIfAbsent("retry.backoff.ms", FIRST_PAUSE_MILLIS);
         }
         return client;
     }

@@ -32,8 +32,11 @@ final class HeapOptions {
         }
         // Each collection copies the rows in flight and the totals that have changed, so fewer of them cost less.
         long young = Math.min(Math.max(maxHeap(given).orElse(machineBytes / 4) / 8, 64 * MB), 256 * MB);
-        // G1 answers a burst of rows by growing to gigabytes; this heap grows only with what jobs keep.
-        List<String> options = new ArrayList<>(List.of("-XX:+UseSerialGC", "-Xmn" + young / MB + "m"));
+        // G1 answers a burst of rows by growing to gigabytes. The serial collector scatters the parts of a key and of
+        // its state.
+        List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xmn" + young / MB + "m"));
+        // The heap grows only with what jobs keep, and HeapWatch decides when collecting has become hopeless.
+        options.addAll(List.of("-XX:MinHeapFreeRatio=60", "-XX:MaxHeapFreeRatio=80", "-XX:-UseGCOverheadLimit"));
         // Under that collector a function's long loop would otherwise keep every thread waiting for a collection.
         options.addAll(List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"));
         if (hugePages) {
