@@ -64,6 +64,8 @@ public record PlannerSettings(
                 // Planning has no hot loop: the optimising compiler costs more than it saves, even after 1,000
                 // compiles.
                 "-XX:TieredStopAtLevel=1",
+                // Much of it runs once for a statement, and would otherwise be interpreted for the first 200 of them.
+                "-XX:CompileThresholdScaling=0.15",
                 "-XX:-UsePerfData"));
         properties.forEach((property, value) -> options.add("-D" + property + "=" + value));
         return options;

@@ -28,8 +28,7 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 /** Finds the JAR that provides a connector or a format. A factory tells its identifier only by running. */
 final class Factories {
     static final String SERVICE_FILE = "META-INF/services/" + Factory.class.getName();
-    static final List<String> BUILT_IN_CLASSES =
-            Failable.call(() -> listedIn(FlinkRuntime.LOADER.getResources(SERVICE_FILE)));
+    static final List<String> BUILT_IN_CLASSES = builtInClasses(SERVICE_FILE);
 
     private static final int BROKEN_NAMED = 3;
     static final Set<String> BUILT_IN_IDENTIFIERS =
@@ -43,6 +42,10 @@ final class Factories {
     private record Declared(Map<String, List<String>> classes, List<String> broken) {}
 
     private Factories() {}
+
+    static List<String> builtInClasses(String serviceFile) {
+        return Failable.call(() -> listedIn(FlinkRuntime.LOADER.getResources(serviceFile)));
+    }
 
     /** Empty if no JAR has it, unless a broken factory might have been the one. */
     static Optional<Provider> find(String identifier, List<ArtifactFile> inUse, Supplier<List<ArtifactFile>> others) {

@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
@@ -30,6 +31,8 @@ final class JarLoader extends URLClassLoader {
         URLConnection.setDefaultUseCaches("jar", false);
     }
 
+    private static final AtomicLong CLASSES_DEFINED = new AtomicLong();
+
     private final Allowlist allowlist = Allowlist.configured();
 
     JarLoader() {
@@ -38,6 +41,11 @@ final class JarLoader extends URLClassLoader {
 
     static boolean isUserCode(StackTraceElement frame) {
         return NAME.equals(frame.getClassLoaderName());
+    }
+
+    /** By all loaders of this process. */
+    static long classesDefined() {
+        return CLASSES_DEFINED.get();
     }
 
     static String entryName(String className) {
@@ -67,6 +75,13 @@ final class JarLoader extends URLClassLoader {
             throw new Allowlist.BlockedClassException(name);
         }
         return found;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        Class<?> defined = super.findClass(name);
+        CLASSES_DEFINED.incrementAndGet();
+        return defined;
     }
 
     Class<?> find(String name) throws ClassNotFoundException {

@@ -15,6 +15,8 @@ public final class PlannerHealth {
     private static final String METASPACE = "Metaspace";
     private static final String OLD_GENERATION = " Gen";
 
+    private static long arrivalsWhenClean = -1;
+
     private PlannerHealth() {}
 
     /** Call it between compiles: any thread that still runs user code then has leaked. */
@@ -22,10 +24,7 @@ public final class PlannerHealth {
         if (shareInUse(METASPACE) > 0.5 || shareInUse(OLD_GENERATION) > 0.5) {
             System.gc();
         }
-        List<Thread> leaked = Thread.getAllStackTraces().entrySet().stream()
-                .filter(PlannerHealth::belongsToUserCode)
-                .map(Map.Entry::getKey)
-                .toList();
+        List<Thread> leaked = leakedThreads();
         long cpuNanos = leaked.stream()
                 .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()))
                 .sum();
@@ -34,6 +33,20 @@ public final class PlannerHealth {
                 shareInUse(OLD_GENERATION),
                 leaked.size(),
                 Duration.ofNanos(cpuNanos).toMillis());
+    }
+
+    /** Reading all stacks takes as long as planning some DDL, so it is left out while no thread or user class is new. */
+    private static List<Thread> leakedThreads() {
+        long arrivals = ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() + JarLoader.classesDefined();
+        if (arrivals == arrivalsWhenClean) {
+            return List.of();
+        }
+        List<Thread> leaked = Thread.getAllStackTraces().entrySet().stream()
+                .filter(PlannerHealth::belongsToUserCode)
+                .map(Map.Entry::getKey)
+                .toList();
+        arrivalsWhenClean = leaked.isEmpty() ? arrivals : -1;
+        return leaked;
     }
 
     private static double shareInUse(String poolNameEnding) {

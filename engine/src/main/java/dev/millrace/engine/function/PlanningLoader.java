@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.LinkedHashSet;
@@ -23,6 +24,12 @@ final class PlanningLoader extends MutableURLClassLoader implements IsolatedJars
     static {
         registerAsParallelCapable();
     }
+
+    private static final String LEGACY_FACTORIES =
+            "META-INF/services/org.apache.flink.table.legacy.factories.TableFactory";
+
+    /** Flink looks for these for each table that it reads, and would open its own JARs again every time. */
+    private static final List<String> BUILT_IN_LEGACY_FACTORIES = Factories.builtInClasses(LEGACY_FACTORIES);
 
     private final JarLoader jars;
     private final IsolatedJars.Host isolated;
@@ -55,14 +62,17 @@ final class PlanningLoader extends MutableURLClassLoader implements IsolatedJars
 
     @Override
     public Enumeration<URL> getResources(String name) throws IOException {
-        // Flink asks these directly, for a table with 'connector.type', so nothing could stand in for that table.
-        if (TableStandIns.areInForce()
-                && name.equals("META-INF/services/org.apache.flink.table.legacy.factories.TableFactory")) {
+        if (name.equals(Factories.SERVICE_FILE)) {
+            return Collections.enumeration(List.of(inMemory(name, factoryClasses)));
+        } else if (!name.equals(LEGACY_FACTORIES)) {
+            return jars.getResources(name);
+        } else if (TableStandIns.areInForce()) {
+            // Flink asks these directly, for a table with 'connector.type', so nothing could stand in for that table.
             return Collections.emptyEnumeration();
         }
-        return name.equals(Factories.SERVICE_FILE)
-                ? Collections.enumeration(List.of(inMemory(String.join("\n", factoryClasses))))
-                : jars.getResources(name);
+        List<URL> lists = Collections.list(jars.findResources(name));
+        lists.add(inMemory(name, BUILT_IN_LEGACY_FACTORIES));
+        return Collections.enumeration(lists);
     }
 
     @Override
@@ -81,8 +91,9 @@ final class PlanningLoader extends MutableURLClassLoader implements IsolatedJars
         return this;
     }
 
-    private static URL inMemory(String text) throws IOException {
-        return new URL("memory", "", -1, Factories.SERVICE_FILE, new URLStreamHandler() {
+    private static URL inMemory(String serviceFile, Collection<String> classNames) throws IOException {
+        String text = String.join("\n", classNames);
+        return new URL("memory", "", -1, serviceFile, new URLStreamHandler() {
             @Override
             protected URLConnection openConnection(URL url) {
                 return new URLConnection(url) {
