@@ -6,6 +6,7 @@ import dev.millrace.calls.planner.CheckPlannerHealth;
 import dev.millrace.calls.planner.CheckReconfiguration;
 import dev.millrace.calls.planner.DescribeTopic;
 import dev.millrace.calls.planner.InspectFunction;
+import dev.millrace.calls.planner.ListKafkaCatalogs;
 import dev.millrace.calls.planner.PlanStatement;
 import dev.millrace.engine.ParentLink;
 import dev.millrace.engine.function.FunctionInspector;
@@ -13,6 +14,7 @@ import dev.millrace.engine.function.PlannerHealth;
 import dev.millrace.engine.planner.topic.TopicTables;
 import java.io.IOException;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.avro.specific.SpecificRecord;
 import org.slf4j.Logger;
@@ -57,8 +59,16 @@ public final class PlannerMain {
     }
 
     private SpecificRecord plan(PlanStatement statement) {
-        return StatementPlanner.plan(
-                statement, question -> service.call(question).join());
+        // Every plan needs this answer, which comes while Flink is being set up.
+        CompletableFuture<SpecificRecord> catalogs = service.call(new ListKafkaCatalogs());
+        try {
+            return StatementPlanner.plan(
+                    statement,
+                    question -> (question instanceof ListKafkaCatalogs ? catalogs : service.call(question)).join());
+        } finally {
+            // A question must not reach the service as part of its next call.
+            var unused = catalogs.exceptionally(failure -> null).join();
+        }
     }
 
     private SpecificRecord answer(SpecificRecord call) throws Exception {
