@@ -32,12 +32,15 @@ final class HeapOptions {
         }
         // Each collection copies the rows in flight and the totals that have changed, so fewer of them cost less.
         long young = Math.min(Math.max(maxHeap(given).orElse(machineBytes / 4) / 8, 64 * MB), 256 * MB);
-        // G1 answers a burst of rows by growing to gigabytes. The serial collector scatters the parts of a key and of
-        // its state.
+        // G1 answers a burst of rows by growing to gigabytes, and the serial collector scatters each key's state.
         List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xmn" + young / MB + "m"));
-        // The heap grows only with what jobs keep, and HeapWatch decides when collecting has become hopeless.
-        options.addAll(List.of("-XX:MinHeapFreeRatio=60", "-XX:MaxHeapFreeRatio=80", "-XX:-UseGCOverheadLimit"));
-        // Under that collector a function's long loop would otherwise keep every thread waiting for a collection.
+        // These have the heap grow only with what jobs keep. The JVM refuses a pair of them that does not fit.
+        if (given.stream().noneMatch(option -> option.contains("HeapFreeRatio="))) {
+            options.addAll(List.of("-XX:MinHeapFreeRatio=60", "-XX:MaxHeapFreeRatio=80"));
+        }
+        // HeapWatch decides when collecting has become hopeless.
+        options.add("-XX:-UseGCOverheadLimit");
+        // A function's long loop would otherwise keep every thread waiting for a collection.
         options.addAll(List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"));
         if (hugePages) {
             // Keyed state is read all over the heap.

@@ -26,6 +26,13 @@ class HeapOptionsTest {
     }
 
     @Test
+    void whoeverSetsAShareOfFreeHeapGetsNoneThatContradictsIt() {
+        assertThat(HeapOptions.before(List.of("-XX:MaxHeapFreeRatio=50"), 8 * GB, false))
+                .isNotEmpty()
+                .noneMatch(option -> option.contains("HeapFreeRatio"));
+    }
+
+    @Test
     void whoeverChoosesACollectorGetsNoneOfThem() {
         assertThat(HeapOptions.before(List.of("-XX:+UseG1GC"), 8 * GB, true)).isEmpty();
     }
